@@ -1,0 +1,71 @@
+"""What every embedder promises, whichever way it computes its vectors."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from django.core.exceptions import ImproperlyConfigured
+from numpy.typing import NDArray
+
+MAX_DIMENSIONS = 1024
+MAX_IDENTITY_LENGTH = 200
+# More than a model reads, so that a huge query costs no more than a long one.
+MAX_CHARACTERS = 4000
+
+Vectors = NDArray[np.float32]
+
+
+class EmbedderDown(Exception):
+    """No vectors can be had right now. The message names the cause, and never holds the text."""
+
+
+class Embedder(ABC):
+    @property
+    @abstractmethod
+    def model(self) -> str:
+        """The identity to store beside each vector. Vectors are comparable only when theirs is equal."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Fetch what is missing and try the model. Raises ImproperlyConfigured if it cannot be used."""
+
+    @abstractmethod
+    def _compute(self, texts: Sequence[str]) -> Vectors:
+        """One row per text. Raises ImproperlyConfigured for a fault that waiting will not mend."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit row per text, or EmbedderDown."""
+        if not texts:
+            return np.empty((0, 0), dtype=np.float32)
+        try:
+            return self._unit_rows(texts)
+        except ImproperlyConfigured as error:
+            # Whatever the cause, rounds and intentions must carry on without vectors.
+            raise EmbedderDown(str(error)) from error
+
+    def _unit_rows(self, texts: Sequence[str]) -> Vectors:
+        rows = self._compute([_readable(text) for text in texts])
+        if rows.shape[1] > MAX_DIMENSIONS:
+            raise ImproperlyConfigured(
+                f"The embedding model gives vectors of {rows.shape[1]:,} dimensions, and at most "
+                f"{MAX_DIMENSIONS:,} can be stored. Set SAYSO_EMBEDDING_MODEL to a narrower model."
+            )
+        lengths = np.sqrt((rows * rows).sum(axis=1, keepdims=True))
+        if not (np.isfinite(lengths) & (lengths > 0)).all():
+            raise EmbedderDown("The embedding model gave a vector that is zero or not finite.")
+        unit: Vectors = rows / lengths
+        return unit
+
+
+def identity(name: str, fingerprint: bytes = b"") -> str:
+    """`name`, with a digest added when it does not identify the model alone, or has to be cut."""
+    if not fingerprint and len(name) <= MAX_IDENTITY_LENGTH:
+        return name
+    suffix = "#" + hashlib.sha256(name.encode() + fingerprint).hexdigest()[:16]
+    return name[: MAX_IDENTITY_LENGTH - len(suffix)] + suffix
+
+
+def _readable(text: str) -> str:
+    # Tokenizers refuse lone surrogates, and endpoints refuse empty input.
+    return text.strip()[:MAX_CHARACTERS].encode(errors="replace").decode() or "."

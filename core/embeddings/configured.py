@@ -1,0 +1,37 @@
+"""Chooses the embedder that the settings name."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+
+from core.embeddings.base import Embedder
+from core.embeddings.local import LocalEmbedder
+from core.embeddings.sources import find_source
+
+
+def get_embedder() -> Embedder:
+    """This process's embedder. Nothing is loaded until it first embeds."""
+    return _embedder_for(
+        settings.SAYSO_EMBEDDING_MODEL,
+        settings.SAYSO_EMBEDDING_URL,
+        settings.SAYSO_EMBEDDING_KEY,
+        settings.SAYSO_MODELS_DIR,
+    )
+
+
+def prepare_embedder() -> None:
+    """Download the model unless it is cached, and check that it can be used.
+
+    Call this at start-up: embedding never downloads, so that no request waits for the hub.
+    """
+    get_embedder().prepare()
+
+
+@lru_cache(maxsize=2)
+def _embedder_for(model: str, url: str, key: str, models_dir: Path) -> Embedder:
+    if url:
+        from core.embeddings.endpoint import EndpointEmbedder  # spares other setups the HTTP client
+
+        return EndpointEmbedder(url, model, key)
+    return LocalEmbedder(find_source(model, Path(models_dir)))

@@ -1,0 +1,69 @@
+"""Runs a sentence-transformer that was exported to ONNX."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from tokenizers import Tokenizer, Truncation, set_max_threads
+
+from core.embeddings.base import Vectors
+from core.embeddings.sources import LIMITS, POOLING, TOKENIZER
+
+# A passage of English is about 100 tokens. The cap bounds the time that other scripts and long queries take.
+MAX_TOKENS = 256
+
+
+class Encoder:
+    """Safe to share between threads; each call computes on its caller's thread alone."""
+
+    def __init__(self, folder: Path, weights: Path) -> None:
+        set_max_threads(1)
+        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=_token_limit(folder))
+        self._tokenizer = tokenizer.compile()
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4  # failures reach the caller as exceptions
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        outputs = [node.name for node in self._session.get_outputs()]
+        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+        self._pooled_tokens = _pooled_tokens(folder)
+
+    def encode(self, text: str) -> Vectors:
+        # A "[SEP]" that someone typed is text, not an instruction to the model.
+        ids = np.array([self._tokenizer.encode(text, encode_special_tokens=True).ids], dtype=np.int64)
+        known = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+            "position_ids": np.arange(ids.size, dtype=np.int64)[np.newaxis],
+        }
+        [[states]] = self._session.run([self._output], {name: known[name] for name in self._inputs})
+        pooled = states if states.ndim == 1 else states[self._pooled_tokens].mean(axis=0)
+        return np.asarray(pooled, dtype=np.float32)
+
+
+def _token_limit(folder: Path) -> int:
+    configs = [_read_config(folder / name) for name in LIMITS]
+    limits = [config.get(key) for config in configs for key in ("max_seq_length", "model_max_length")]
+    return min([MAX_TOKENS, *(int(limit) for limit in limits if limit)])
+
+
+def _pooled_tokens(folder: Path) -> slice:
+    """The tokens whose mean stands for the text: all of them, unless the model says otherwise."""
+    config = _read_config(folder / POOLING)
+    if config.get("pooling_mode_cls_token") or config.get("pooling_mode") == "cls":
+        return slice(1)
+    if config.get("pooling_mode_lasttoken") or config.get("pooling_mode") == "lasttoken":
+        return slice(-1, None)
+    return slice(None)
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    return dict(json.loads(path.read_bytes())) if path.is_file() else {}

@@ -1,0 +1,55 @@
+"""Embeds in this process, with a model that is loaded on first use."""
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.core.exceptions import ImproperlyConfigured
+
+from core.embeddings.base import Embedder, EmbedderDown, Vectors
+from core.embeddings.sources import Folder
+
+if TYPE_CHECKING:
+    from core.embeddings.encoder import Encoder
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, source: Folder) -> None:
+        self._source = source
+        self._encoder: Encoder | None = None
+        self._loading = threading.Lock()
+
+    @property
+    def model(self) -> str:
+        return self._source.identity()
+
+    def prepare(self) -> None:
+        self._source.fetch()
+        try:
+            self._unit_rows(["A first sentence."])
+        except EmbedderDown as error:
+            raise ImproperlyConfigured(f"{error} Check SAYSO_EMBEDDING_MODEL.") from error
+
+    def _compute(self, texts: Sequence[str]) -> Vectors:
+        encoder = self._encoder or self._load()
+        try:
+            # One at a time: an int8 model scales its activations over the whole batch, so a text's
+            # vector would depend on its companions. On one thread a batch is no faster anyway.
+            return np.stack([encoder.encode(text) for text in texts])
+        except Exception as error:  # onnxruntime's errors share no base class, and may quote the input
+            raise EmbedderDown(f"The embedding model failed to run ({type(error).__name__}).") from None
+
+    def _load(self) -> "Encoder":
+        with self._loading:
+            if self._encoder is None:
+                weights = self._source.weights()
+                from core.embeddings.encoder import Encoder  # only processes that embed pay for the runtime
+
+                try:
+                    self._encoder = Encoder(self._source.path, weights)
+                except Exception as error:
+                    raise ImproperlyConfigured(
+                        f"The embedding model in {self._source.path} cannot be loaded: {error}"
+                    ) from error
+            return self._encoder

@@ -1,0 +1,1 @@
+"""Splits text into passages, and ranks passages for a query by keywords and embeddings together."""

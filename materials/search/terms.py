@@ -1,0 +1,46 @@
+"""Turns text into search terms, by the same rules for every language.
+
+Stored indexes depend on these rules: raise `keywords.VERSION` with any change.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+PREFIX_LENGTH = 5
+
+# Scripts that put no spaces between words. Korean has spaces, but glues particles to its words.
+_IDEOGRAPHS = "\u3005-\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_SYLLABLES = "\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\uac00-\ud7a3"
+_SOUTHEAST_ASIAN = "\u0e01-\u0eff\u1000-\u1049\u1050-\u109f\u1780-\u17d3"
+_UNSPACED = re.compile(f"([{_IDEOGRAPHS}{_SYLLABLES}{_SOUTHEAST_ASIAN}]+)")
+# What people leave out when they type: accents, Hebrew and Arabic vowel points, and invisible hints.
+_OPTIONAL = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u0640\u00ad\u200c\u200d\u2060\ufe00-\ufe0f]"
+)
+
+
+def terms(text: str) -> list[str]:
+    found: list[str] = []
+    for place, run in enumerate(_UNSPACED.split(_fold(text))):
+        if place % 2:
+            found += run
+            found += map(str.__add__, run, run[1:])
+        else:
+            words = _word_pattern().findall(run)
+            found += words
+            found += [word[:PREFIX_LENGTH] + "*" for word in words]
+    return found
+
+
+def _fold(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _OPTIONAL.sub("", unicodedata.normalize("NFKD", text)))
+    return text.casefold().replace("_", " ")
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    # `\w` leaves out combining marks, which would cut Hindi or Tamil words at every vowel.
+    marks = "".join(char for char in map(chr, range(0x10000)) if unicodedata.category(char) in ("Mn", "Mc"))
+    return re.compile(rf"\w[\w{marks}]*")
