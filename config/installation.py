@@ -22,6 +22,7 @@ OWNER_ROLE = "sayso_owner"
 SUPERUSER_ROLE = "postgres"
 VALKEY_SOCKET = "valkey.sock"
 
+_BROKER_SCHEMES = ("redis://", "rediss://", "valkey://", "valkeys://", "redis+socket://")
 # Short enough to leave room for a socket's name in about 100 bytes, and safe inside any URL.
 _PLAIN_SOCKET_FOLDER = re.compile(r"[A-Za-z0-9_./-]{1,80}")
 
@@ -55,7 +56,11 @@ class Installation:
     @property
     def run_dir(self) -> Path:
         """Locks, process ids and Valkey's socket; also the working directory of every process."""
-        return self._private_folder("run")
+        folder = self._private_folder("run")
+        if (owner := folder.stat().st_uid) != os.geteuid():
+            # Even root is turned away: it would leave files that the owner could not open.
+            raise InstallationError(f"{self.data_dir} belongs to user {owner}. Run sayso as that user.")
+        return folder
 
     @property
     def logs_dir(self) -> Path:
@@ -132,6 +137,8 @@ class Installation:
     def broker_url(self) -> str:
         """The broker, as Celery spells it."""
         if configured := os.environ.get("BROKER_URL"):
+            if not configured.startswith(_BROKER_SCHEMES):
+                raise InstallationError(f"BROKER_URL must start with one of {', '.join(_BROKER_SCHEMES)}.")
             return re.sub(r"^valkey(s?)://", r"redis\1://", configured)
         return f"redis+socket://{_socket_folder(self.run_dir) / VALKEY_SOCKET}"
 
@@ -142,6 +149,10 @@ class Installation:
         if url.startswith("redis+socket://"):
             return url.replace("redis+socket://", "unix://", 1).replace("virtual_host=", "db=")
         return url
+
+    def check_addresses(self) -> None:
+        """Refuse a malformed address, and renew the short links that a cleaner of /tmp may have removed."""
+        _ = self.database_url, self.broker_url
 
     def _embedded_database_url(self, role: str) -> str:
         host = quote(str(_socket_folder(self.postgres_dir)), safe="")

@@ -3,84 +3,82 @@
 import ctypes
 import os
 import signal
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Protocol, TextIO
 
 from config.installation import InstallationError
 from config.stack.locks import open_lock, try_lock
 
 _PR_SET_PDEATHSIG = 1
 _LEFTOVER_SECONDS = 30
+_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
 
-class Child:
-    """A program in a process group of its own, so that Ctrl-C reaches only us and we choose the order.
+class Process(Protocol):
+    pid: int
 
-    The program and its forks inherit a lock on `<name>.pid`. While that lock is held, some of them
-    are alive and the id in the file is theirs, so a later start can safely end what a crash left.
+    def poll(self) -> int | None: ...
+
+
+class Child(ABC):
+    """A process in a group of its own, so that Ctrl-C reaches only us and we choose the order of stopping.
+
+    It and its forks inherit a lock on `<name>.pid`. While that lock is held, some of them are alive
+    and the id in the file is theirs, so a later start can safely end what a crash left.
     """
 
     stop_signal = signal.SIGTERM
-    stop_seconds = 10.0
+    stop_seconds = 8.0
 
-    def __init__(
-        self, name: str, command: Sequence[str | Path], run_dir: Path, env: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, name: str, run_dir: Path) -> None:
         self.name = name
-        self.command = command
         self.run_dir = run_dir
-        self.env = env
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
+        self._stop_by: float | None = None
+
+    @abstractmethod
+    def spawn(self, pid_file: TextIO) -> Process:
+        """Start a new process group whose leader keeps `pid_file` open."""
 
     @property
     def exit_status(self) -> int | None:
-        """None while it runs; negative for a signal."""
+        """None unless it has ended by itself; negative for a signal."""
         return self._process.poll() if self._process else None
 
     def start(self) -> None:
         with open_lock(self.run_dir / f"{self.name}.pid") as pid_file:
             self._end_leftovers(pid_file)
             pid_file.truncate(0)
-            self._process = self.spawn(
-                stdin=subprocess.DEVNULL,
-                pass_fds=[pid_file.fileno()],
-                process_group=0,
-                preexec_fn=die_with_parent(self.stop_signal),
-            )
+            self._process, self._stop_by = self.spawn(pid_file), None
             pid_file.write(f"{self._process.pid}\n")
 
-    def spawn(self, **options: Any) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(self.command, cwd=self.run_dir, env=self.env, **options)
-
     def ask_to_stop(self) -> None:
-        if self._process:
-            self._process.send_signal(self.stop_signal)
+        if self._process and self._stop_by is None and self._process.poll() is None:
+            self._stop_by = time.monotonic() + self.stop_seconds
+            os.kill(self._process.pid, self.stop_signal)
 
-    def wait_until_stopped(self) -> None:
+    def stop(self) -> None:
         """Give it time to finish, then end it and whatever it started."""
         if self._process is None:
             return
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(self.stop_seconds)
-        _signal_group(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-        self._process = None
-
-    def stop(self) -> None:
         self.ask_to_stop()
-        self.wait_until_stopped()
+        while self._process.poll() is None and time.monotonic() < (self._stop_by or 0):
+            time.sleep(0.02)
+        _kill_group(self._process.pid)
+        while self._process.poll() is None:
+            time.sleep(0.02)
+        self._process = None
 
     def _end_leftovers(self, pid_file: TextIO) -> None:
         if try_lock(pid_file):
             return
         pid_file.seek(0)
         if (group := pid_file.read().strip()).isdigit():
-            _signal_group(int(group), signal.SIGKILL)
+            _kill_group(int(group))
         deadline = time.monotonic() + _LEFTOVER_SECONDS
         while not try_lock(pid_file):
             if time.monotonic() > deadline:
@@ -90,14 +88,12 @@ class Child:
             time.sleep(0.05)
 
 
-def die_with_parent(stop_signal: signal.Signals) -> Callable[[], object] | None:
-    """A `preexec_fn` that has Linux signal the child when we die, even by `kill -9`."""
-    if sys.platform != "linux":
-        return None
-    prctl = ctypes.CDLL(None).prctl
-    return lambda: prctl(_PR_SET_PDEATHSIG, int(stop_signal))
+def die_with_parent(last_signal: signal.Signals = signal.SIGKILL) -> None:
+    """Have Linux signal this process when its parent dies, even by `kill -9`."""
+    if _prctl:
+        _prctl(_PR_SET_PDEATHSIG, int(last_signal))
 
 
-def _signal_group(group: int, number: signal.Signals) -> None:
+def _kill_group(group: int) -> None:
     with suppress(ProcessLookupError, PermissionError):  # already gone; macOS says the latter of zombies
-        os.killpg(group, number)
+        os.killpg(group, signal.SIGKILL)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import psycopg
 
@@ -71,7 +71,7 @@ class Postgres(Server):
     def process_options(self) -> dict[str, Any]:
         return _options_inside(self.cluster)
 
-    def spawn(self, **options: Any) -> subprocess.Popen[bytes]:
+    def spawn(self, pid_file: TextIO) -> subprocess.Popen[bytes]:
         if not self.cluster.exists():
             self._create_cluster()
         if (found := (self.cluster / "PG_VERSION").read_text().strip()) != POSTGRES_MAJOR:
@@ -82,7 +82,7 @@ class Postgres(Server):
         # No earlier server is left by now, but PostgreSQL would believe a process id that was reused.
         for name in ("postmaster.pid", ".s.PGSQL.5432.lock"):
             (self.cluster / name).unlink(missing_ok=True)
-        return super().spawn(**options)
+        return super().spawn(pid_file)
 
     def _create_cluster(self) -> None:
         """Build it under another name, so that an interrupted first start leaves no half-made cluster."""

@@ -2,14 +2,14 @@
 
 import subprocess
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TextIO
 
 from config.installation import Installation, InstallationError
-from config.stack.child import Child
+from config.stack.child import Child, die_with_parent
 from config.stack.console import say
 from config.stack.locks import open_lock, try_lock, wait_for_lock
 
@@ -17,9 +17,10 @@ _READY_SECONDS = 600  # recovery after a crash can be long, and a server that fa
 _LOG_BYTES = 10_000_000
 
 
-class Server(Child, ABC):
+class Server(Child):
     def __init__(self, name: str, command: Sequence[str | Path], installation: Installation) -> None:
-        super().__init__(name, command, installation.run_dir)
+        super().__init__(name, installation.run_dir)
+        self.command = command
         self.installation = installation
         self.log_path = installation.logs_dir / f"{name}.log"
 
@@ -29,21 +30,30 @@ class Server(Child, ABC):
     def process_options(self) -> dict[str, Any]:
         return {"cwd": self.run_dir, "env": {}}
 
-    def spawn(self, **options: Any) -> subprocess.Popen[bytes]:
+    def spawn(self, pid_file: TextIO) -> subprocess.Popen[bytes]:
         if self.log_path.exists() and self.log_path.stat().st_size > _LOG_BYTES:
             self.log_path.replace(self.log_path.with_suffix(".log.1"))
         with self.log_path.open("ab") as log:
-            return subprocess.Popen(self.command, stdout=log, stderr=log, **self.process_options(), **options)
+            return subprocess.Popen(
+                self.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[pid_file.fileno()],
+                process_group=0,
+                preexec_fn=lambda: die_with_parent(self.stop_signal),
+                **self.process_options(),
+            )
 
     @contextmanager
-    def owned(self) -> Iterator[None]:
+    def owned(self) -> Iterator[Self]:
         """Run the server, once any command that is running it has finished."""
         with open_lock(self.run_dir / f"{self.name}.runner") as runner:
             if not try_lock(runner):
                 say(f"Waiting for another sayso command to finish with {self.name}.")
                 wait_for_lock(runner)
             with self._running():
-                yield
+                yield self
 
     @contextmanager
     def shared(self) -> Iterator[None]:

@@ -1,0 +1,68 @@
+# Needs only Python 3.11 or later. Every target installs what it needs into .venv.
+PYTHON ?= python3
+VENV ?= .venv
+EXTRAS_VENV ?= .venv-extras
+DATA_DIR ?= .sayso
+BIN := $(VENV)/bin
+
+# Passed through the environment, so that a name with spaces or quotes stays one name.
+unexport FILE
+export DEMO_FILE := $(value FILE)
+
+.PHONY: demo test test-all lint bench constraints
+
+demo: $(VENV)/.installed ## Start the stack, play the demo (FILE=some.pdf, PORT=8001), and keep serving
+	@exec $(BIN)/sayso demo --data-dir "$(DATA_DIR)" $(if $(PORT),--port $(PORT)) $${DEMO_FILE:+"--file=$$DEMO_FILE"}
+
+test: $(VENV)/.installed-dev ## The quick suite; ARGS go to pytest
+	$(BIN)/pytest $(ARGS)
+
+test-all: test test-heavy ## Both suites
+
+.PHONY: test-heavy
+test-heavy: $(EXTRAS_VENV)/.installed-extras ## OCR, speech, frameworks, many machines, faults, packaging
+	$(EXTRAS_VENV)/bin/pytest -m heavy $(ARGS)
+
+lint: export SAYSO_DATA_DIR = $(VENV)/lint-data
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+constraints: $(VENV)/bin/python ## Pin what is not yet pinned; ARGS=--upgrade renews every pin
+	$(call install,$(VENV),uv)
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --no-emit-package sayso-client --quiet --output-file constraints.txt $(ARGS)
+
+# ensurepip is for an environment that another tool made without pip.
+define install
+	@$(1)/bin/python -c 'import pip' 2>/dev/null || $(1)/bin/python -m ensurepip >/dev/null
+	$(1)/bin/python -m pip install --quiet --disable-pip-version-check $(2)
+endef
+
+%/bin/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Sayso needs Python 3.11 or later: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv $* || { rm -f $@; exit 1; }
+.PRECIOUS: %/bin/python
+
+%/.installed: pyproject.toml constraints.txt | %/bin/python
+	@echo "Installing Sayso into $*; the first time takes a minute or two."
+	$(call install,$*,-c constraints.txt -e .)
+	@touch $@
+
+%/.installed-dev: pyproject.toml constraints.txt | %/bin/python
+	$(call install,$*,-c constraints.txt -e '.[dev$(comma)s3]' $(CLIENT))
+	@touch $@ $*/.installed
+
+%/.installed-extras: pyproject.toml constraints.txt | %/bin/python
+	$(call install,$*,-c constraints.txt -e '.[$(EXTRAS)]' $(CLIENT))
+	@touch $@
+
+comma := ,
+EXTRAS := dev,s3,ocr,speech
+CLIENT := $(if $(wildcard client/pyproject.toml),-e client)

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.journeys.stack import Stack
+
+
+@pytest.fixture(scope="session")
+def stack(tmp_path_factory):
+    """A real `sayso serve`, shared by the whole run: give each test a tenant of its own."""
+    with Stack(tmp_path_factory.mktemp("stack") / "data") as running:
+        yield running
