@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from intentions.sameness.grammar import PREPOSITIONS
 from intentions.sameness.lexicon import PATH, Kind
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
@@ -19,7 +20,7 @@ SENSE_KEY_PARTS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 COMMON_SENSES = 3
 PERSON_FILE = 18
 ANTONYM, DERIVED, PERTAINS, SIMILAR, BROADER = "!", "+", "\\", "&", "@"
-PLAIN_WORD = re.compile("[a-z]+")
+WORD_OR_PHRASAL_VERB = re.compile(f"[a-z]+(_({'|'.join(sorted(PREPOSITIONS))}))?")
 
 SynsetId = tuple[str, str]
 
@@ -63,7 +64,9 @@ class WordNet:
 
     def line(self, word: str) -> str:
         columns = (self.bases.get(word, set()), self._alike(word), self._opposed(word))
-        lists = (" ".join(sorted(filter(PLAIN_WORD.fullmatch, words - {word}))) for words in columns)
+        lists = (
+            " ".join(sorted(filter(WORD_OR_PHRASAL_VERB.fullmatch, words - {word}))) for words in columns
+        )
         return "\t".join([word, self._kind(word), *lists])
 
     def _kind(self, word: str) -> str:
@@ -82,7 +85,8 @@ class WordNet:
                 found.update(sense.words, self._related(word, sense, DERIVED, PERTAINS))
                 if part == "a":
                     found.update(self._related(word, sense, SIMILAR))
-            if part == "v":
+            # One step broader keeps the sense of a verb or a person ("mom"), but not of a thing.
+            if part == "v" or senses[0].file == PERSON_FILE:
                 found.update(self._related(word, senses[0], BROADER))
         return found - self._opposed(word)
 
@@ -114,7 +118,7 @@ def _synset(part: str, row: list[str]) -> Synset:
 
 def main(folder: str) -> None:
     wordnet = WordNet(Path(folder))
-    words = sorted(filter(PLAIN_WORD.fullmatch, {*wordnet.senses, *wordnet.bases}))
+    words = sorted(filter(WORD_OR_PHRASAL_VERB.fullmatch, {*wordnet.senses, *wordnet.bases}))
     # The dictionary size is what reading the file costs in memory.
     filters = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 22}]
     PATH.write_bytes(lzma.compress("\n".join(map(wordnet.line, words)).encode(), filters=filters))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 PATH = Path(__file__).with_name("lexicon.tsv.xz")
 
@@ -22,20 +23,22 @@ class Kind(StrEnum):
     QUALITY = "q"
 
 
+_ANY = frozenset(Kind)
 # A regular ending, what it replaces, and the kinds of word that take it.
 _ENDINGS = (
-    ("s", "", "pta"),
-    ("es", "", "pta"),
-    ("ies", "y", "pta"),
-    ("ed", "e", "ptaq"),
-    ("ed", "", "ptaq"),
-    ("ing", "e", "ptaq"),
-    ("ing", "", "ptaq"),
-    ("er", "", "q"),
-    ("er", "e", "q"),
-    ("est", "", "q"),
-    ("est", "e", "q"),
+    *((ending, base, _ANY) for ending, base in (("s", ""), ("es", ""), ("ies", "y"))),
+    *((ending, base, _ANY) for ending in ("ed", "ing") for base in ("e", "")),
+    *((ending, base, frozenset([Kind.QUALITY])) for ending in ("er", "est") for base in ("e", "")),
 )
+_REVERSING_PREFIXES = ("un", "non", "dis", "de", "in", "im", "mis")
+
+
+class _Entry(NamedTuple):
+    word: str
+    kind: str
+    bases: str
+    alike: str
+    opposed: str
 
 
 @dataclass(frozen=True)
@@ -53,35 +56,45 @@ class Meaning:
     def is_opposite(self, other: "Meaning") -> bool:
         return bool(self.opposed & other.forms or other.opposed & self.forms)
 
+    def is_like_an_opposite(self, other: "Meaning") -> bool:
+        """As "complete" is to "start", whose opposite in the dictionary is "finish"."""
+        return not self.is_like(other) and bool(self.opposed & other.alike or other.opposed & self.alike)
 
-def look_up(word: str) -> Meaning:
+
+def look_up(word: str, following: str = "") -> Meaning:
+    """The following word counts where the two make a phrasal verb, such as "call off"."""
     entries = list(_entries(word))
-    kinds = [Kind(entry[1]) for entry in entries if entry[1]]
-    if word.endswith("ed") and len(entries) > 1:
-        kinds.insert(0, Kind.ACTION)
+    forms = frozenset([word, *(entry.word for entry in entries)])
+    kind = next((Kind(entry.kind) for entry in entries if entry.kind), None)
+    if len(forms) > 1 and not word.endswith(("s", "er", "est", "ing")) and kind is not Kind.PERSON:
+        kind = Kind.ACTION  # a past form, whatever else the dictionary lists it as
+    phrasal = [entry for form in forms if (entry := _entry(f"{form}_{following}"))]
     return Meaning(
-        kind=kinds[0] if kinds else None,
-        forms=frozenset([word, *(entry[0] for entry in entries)]),
-        alike=frozenset(other for entry in entries for other in entry[3].split()),
-        opposed=frozenset(other for entry in entries for other in entry[4].split()),
+        kind=kind,
+        forms=forms,
+        alike=frozenset(other for entry in entries + phrasal for other in entry.alike.split()),
+        opposed=frozenset(other for entry in entries + phrasal for other in entry.opposed.split())
+        | {prefix + form for prefix in _REVERSING_PREFIXES for form in forms},
     )
 
 
-def _entries(word: str) -> Iterator[list[str]]:
+def _entries(word: str) -> Iterator[_Entry]:
     if own := _entry(word):
         yield own
-        yield from filter(None, map(_entry, own[2].split()))
+        yield from filter(None, map(_entry, own.bases.split()))
     for ending, replacement, kinds in _ENDINGS:
         base = word.removesuffix(ending) + replacement
-        if word.endswith(ending) and len(base) > 2 and (entry := _entry(base)) and entry[1] in kinds:
+        if word.endswith(ending) and len(base) > 2 and (entry := _entry(base)) and entry.kind in kinds:
             yield entry
 
 
-def _entry(word: str) -> list[str] | None:
+def _entry(word: str) -> _Entry | None:
     lines = _lines()
     key = word.encode(errors="replace") + b"\t"
     place = bisect_left(lines, key)
-    return lines[place].decode().split("\t") if place < len(lines) and lines[place].startswith(key) else None
+    if place < len(lines) and lines[place].startswith(key):
+        return _Entry(*lines[place].decode().split("\t"))
+    return None
 
 
 @cache

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from intentions.sameness import grammar
-from intentions.sameness.lexicon import Kind, look_up
+from intentions.sameness.lexicon import Kind, Meaning
 from intentions.sameness.wording import Word, Wording
 
 Pair = tuple[Word, Word]
@@ -11,14 +11,15 @@ Pair = tuple[Word, Word]
 
 def roles_differ(a: Wording, b: Wording) -> bool:
     pairs = _shared(_with_the_person(a), _with_the_person(b))
+    verbs = [pair for pair in pairs if pair[0].meaning.kind is Kind.ACTION and pair[0].is_form_of(pair[1])]
     return _direction_differs(a, b, pairs) or any(
-        _trade_places(a, b, first, second, pairs) for first, second in combinations(pairs, 2)
+        _trade_places(a, b, first, second, verbs) for first, second in combinations(pairs, 2)
     )
 
 
 def _with_the_person(wording: Wording) -> list[Word]:
     pronouns = [
-        Word(_referent(token), place, look_up(_referent(token)), is_name=False)
+        Word(token, place, Meaning(Kind.PERSON, frozenset([_referent(token)]), frozenset(), frozenset()))
         for place, token in enumerate(wording.tokens)
         if place >= wording.start and token in grammar.THE_PERSON
     ]
@@ -26,7 +27,7 @@ def _with_the_person(wording: Wording) -> list[Word]:
 
 
 def _referent(pronoun: str) -> str:
-    return {"he": "man", "him": "man", "she": "woman", "her": "woman"}.get(pronoun, "user")
+    return {"he": "he", "him": "he", "she": "she", "her": "she"}.get(pronoun, "they")
 
 
 def _shared(ours: list[Word], theirs: list[Word]) -> list[Pair]:
@@ -53,26 +54,22 @@ def _marker(wording: Wording, word: Word) -> str:
     )
 
 
-def _trade_places(a: Wording, b: Wording, first: Pair, second: Pair, pairs: list[Pair]) -> bool:
+def _trade_places(a: Wording, b: Wording, first: Pair, second: Pair, verbs: list[Pair]) -> bool:
+    turned = first[1].place > second[1].place
+    ours, theirs = _between(a, first[0], second[0]), _between(b, first[1], second[1])
+    if turned and ours == theirs != ():
+        return ours not in (("and",), ("or",))
     if not (first[0].is_noun and second[0].is_noun):
         return False
-    swapped = first[1].place > second[1].place
-    ours, theirs = _between(a, first[0], second[0]), _between(b, first[1], second[1])
-    if ours in (("and",), ("or",)) and ours == theirs:
-        return False
-    verb_between = any(
-        verb.meaning.kind is Kind.ACTION and verb.place in ours_span and other.place in theirs_span
-        for ours_span, theirs_span in [(_span(first[0], second[0]), _span(first[1], second[1]))]
-        for verb, other in pairs
-    )
-    if verb_between:
+    our_span, their_span = _span(first[0], second[0]), _span(first[1], second[1])
+    if any(verb.place in our_span and other.place in their_span for verb, other in verbs):
         # A passive turns the order round and keeps the meaning.
-        return swapped != (("by" in ours) != ("by" in theirs))
-    if not swapped:
+        one_is_passive = ("by" in ours) != ("by" in theirs)
+        return turned != one_is_passive and not second[0].is_decisive  # "by Friday" is no passive
+    if not turned or ("of" in ours) != ("of" in theirs):
         return False
-    if ours and ours == theirs:
-        return True
-    return bool(ours and theirs) and _sort(first[0]) == _sort(second[0]) != "thing"
+    both = (first[0], second[0])
+    return all(word.is_number for word in both) or all(map(_is_party, both))
 
 
 def _span(one: Word, other: Word) -> range:
@@ -84,9 +81,7 @@ def _between(wording: Wording, one: Word, other: Word) -> tuple[str, ...]:
     return tuple(token for token in tokens if token not in grammar.ARTICLES)
 
 
-def _sort(word: Word) -> str:
-    if word.is_number:
-        return "number"
-    if word.meaning.forms & grammar.DECISIVE_WORDS:
-        return "thing"
-    return "party" if word.is_literal or word.meaning.kind is Kind.PERSON else "thing"
+def _is_party(word: Word) -> bool:
+    if word.is_decisive or word.text in grammar.THE_PERSON:
+        return False
+    return word.is_name or word.meaning.kind is Kind.PERSON

@@ -9,8 +9,11 @@ from intentions.sameness.lexicon import Kind, Meaning, look_up
 
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”„‐‑–—−。", "'''\"\"\"-----.", "\u00ad\u200b\u2060\ufeff")
 _REWRITES = (
+    (re.compile(r"^\W*(?:next time\W+|(?:don't|do not) forget to\b)", re.I), ""),
+    (re.compile(r" & "), " and "),
     (re.compile(r"\b(?:can't|cannot|won't|shan't)|n't\b", re.I), " not"),
-    (re.compile(r"\b(?:whether or not|or not\b(?=\W*$))", re.I), " whether "),
+    (re.compile(r"\b(?:whether or not|or not\b(?=\W*$))", re.I), " if "),
+    (re.compile(r"\bwhether\b", re.I), "if"),
     (re.compile(r"(?<=\w)('(?:s|d|ll|m|re|ve))\b", re.I), r" \1"),
     (re.compile(r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b|(?<=\b[a-zA-Z])-(?=[a-zA-Z])"), ""),
     (re.compile(r"(?<=[a-zA-Z])-(?=[a-zA-Z])|#(?=\d)"), " "),
@@ -18,6 +21,7 @@ _REWRITES = (
 # A word with whatever is glued into it ("v2.1", "C++", "a@b.org"), or any other sign that may carry meaning.
 _TOKEN = re.compile(r"""'(?:s|d|ll|m|re|ve)\b|-?\w+(?:[-.:/@']\w+)*[+#]*|[^\w\s,'"()\[\]`*¿¡-]""", re.I)
 _SENTENCE_MARKS = frozenset(".!?:;")
+_EMPTY_WORDS = grammar.FUNCTION_WORDS | grammar.NEGATIONS
 
 
 def normalise(text: str) -> str:
@@ -31,38 +35,63 @@ class Word:
     text: str
     place: int
     meaning: Meaning
-    is_name: bool
+    is_name: bool = False
+    follows_article: bool = False
 
     @property
     def is_number(self) -> bool:
         return any(map(str.isdigit, self.text))
 
     @property
+    def is_decisive(self) -> bool:
+        return self.is_number or bool(self.meaning.forms & grammar.DECISIVE_WORDS)
+
+    @property
     def is_literal(self) -> bool:
-        """Only the very same word can stand for it."""
-        unknown = self.meaning.kind is None
-        return unknown or self.is_name or bool(self.meaning.forms & grammar.DECISIVE_WORDS)
+        """No synonym can stand for a name, a number, a date, or a word that the lexicon does not know."""
+        return self.meaning.kind is None or self.is_name or self.is_decisive
 
     @property
     def is_light(self) -> bool:
-        return not self.is_name and bool(self.meaning.forms & grammar.LIGHT_WORDS)
+        return bool(self.meaning.forms & grammar.LIGHT_WORDS)
 
     @property
     def is_noun(self) -> bool:
-        return self.is_name or self.meaning.kind in (Kind.PERSON, Kind.THING, None)
+        return self.is_name or self.follows_article or self.meaning.kind in (Kind.PERSON, Kind.THING, None)
+
+    def is_form_of(self, other: "Word") -> bool:
+        if self.is_name and other.is_name:
+            return self.text == other.text  # Lucas is not the plural of Luca
+        return bool(self.meaning.forms & other.meaning.forms)
 
     def matches(self, other: "Word") -> bool:
         if self.is_literal or other.is_literal:
-            same_form = self.meaning.forms & other.meaning.forms and not (self.is_name and other.is_name)
-            return bool(same_form) or self.text.removesuffix("s") == other.text.removesuffix("s")
+            return self.is_form_of(other)
         return self.meaning.is_like(other.meaning)
 
 
 @dataclass(frozen=True)
 class Wording:
     tokens: tuple[str, ...]  # everything, in small letters
-    start: int  # where the opening ("Check in on whether") ends
+    start: int  # where the opening ("Check in on") ends
     words: tuple[Word, ...]  # from there on, without function words
+
+    @property
+    def is_english(self) -> bool:
+        words = [word for word in self.words if not word.is_name and not word.is_number]
+        return 2 * sum(word.meaning.kind is None for word in words) <= len(words) and bool(self.words)
+
+    @property
+    def looks_ahead(self) -> bool:
+        opening, body = set(self.tokens[: self.start]), self.tokens[self.start :]
+        if opening & grammar.URGING and not opening & grammar.ASKING:
+            return True
+        return any(token in grammar.WISHES or token.removesuffix("s") in grammar.WISHES for token in body)
+
+    @property
+    def looks_back(self) -> bool:
+        body = self.tokens[self.start :]
+        return not self.looks_ahead and any(token in grammar.PAST or token.endswith("ed") for token in body)
 
 
 def read(text: str) -> Wording:
@@ -71,10 +100,11 @@ def read(text: str) -> Wording:
         text = pattern.sub(replacement, text)
     tokens, names = _tokens_and_names(text)
     start = _opening_length(tokens)
+    padded = ["", *tokens, ""]
     words = tuple(
-        Word(token, place, look_up(token), place in names)
-        for place, token in enumerate(tokens)
-        if place in names or (place >= start and _is_content(token))
+        Word(token, place, look_up(token, after), place in names, before in grammar.ARTICLES)
+        for place, (before, token, after) in enumerate(zip(padded, tokens, padded[2:], strict=False))
+        if place in names or (place >= start and token not in _EMPTY_WORDS)
     )
     return Wording(tuple(tokens), start, words)
 
@@ -98,25 +128,14 @@ def _tokens_and_names(text: str) -> tuple[list[str], set[int]]:
 
 
 def _opening_length(tokens: list[str]) -> int:
+    urging = False
     for place, token in enumerate(tokens):
-        if token in (
-            "if",
-            "whether",
-            "how",
-            "what",
-            "which",
-            "about",
-            "that",
-        ) or token in grammar.ARTICLES - {"a", "an", "the"}:
+        if token in grammar.CLAUSE_STARTS and tokens[place + 1 : place + 2] != ["user"]:
             return place
         if token not in grammar.OPENERS and token not in grammar.FUNCTION_WORDS:
             return place
+        # In "Remind them to check the oven", the checking is theirs.
+        if urging and token == "to" and tokens[place + 1 : place + 2] != ["ask"]:
+            return place
+        urging = urging or token in grammar.URGING or token in grammar.THE_PERSON
     return len(tokens)
-
-
-def _is_content(token: str) -> bool:
-    return (
-        token not in grammar.FUNCTION_WORDS
-        and token not in grammar.NEGATIONS
-        and token not in ("before", "after", "since", "during")
-    )
