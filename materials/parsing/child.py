@@ -45,6 +45,8 @@ def main() -> None:
     # Libraries print. Keep the real standard output for the outcome alone.
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Numeric libraries would start a thread and a buffer for each core, all within the memory limit.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     if kernel.IS_LINUX:
         kernel.die_with_parent()
     if os.getppid() != request["parent"]:

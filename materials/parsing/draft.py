@@ -87,6 +87,12 @@ class Draft:
     def note(self, note: str) -> None:
         self._notes[note] = None
 
+    def cleaned(self, text: str) -> str:
+        cleaned = storable(text)
+        if "\0" in text or cleaned.count("\ufffd") > text.count("\ufffd"):
+            self.note("NUL characters or unpaired surrogates were cleaned from the text.")
+        return cleaned
+
     @contextmanager
     def part(self, where: str) -> Iterator[None]:
         """Read one part of the file, so that its damage is a gap and the other parts still count."""
@@ -111,9 +117,7 @@ class Draft:
         return Failed(FailureCode.NO_TEXT, "The file holds no text.", gaps)
 
     def _append(self, text: str, label: str, page: int | None) -> bool:
-        cleaned = storable(text)
-        if cleaned != text:
-            self.note("NUL characters or unpaired surrogates were cleaned from the text.")
+        cleaned = self.cleaned(text)
         if not VISIBLE.search(cleaned):
             return False
         start = self._length + len(SEPARATOR) if self._pieces else 0

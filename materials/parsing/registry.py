@@ -47,7 +47,20 @@ class BuiltIn:
 
 BUILT_IN = (
     BuiltIn("text", "1", frozenset({types.TEXT, types.MARKDOWN, types.CSV, types.TSV})),
+    BuiltIn("data", "1", frozenset({types.JSON, types.XML})),
     BuiltIn("pdf", "1", frozenset({types.PDF})),
+    BuiltIn("word", "1", frozenset({types.DOCX})),
+    BuiltIn("slides", "1", frozenset({types.PPTX})),
+    BuiltIn("workbook", "1", frozenset({types.XLSX, types.XLSB})),
+    BuiltIn("legacy_workbook", "1", frozenset({types.XLS})),
+    BuiltIn("encrypted_office", "1", frozenset({types.ENCRYPTED_OFFICE})),
+    BuiltIn("opendocument", "1", frozenset({types.ODT, types.ODS, types.ODP, types.ODG})),
+    BuiltIn("html", "1", frozenset({types.HTML})),
+    BuiltIn("epub", "1", frozenset({types.EPUB})),
+    BuiltIn("rtf", "1", frozenset({types.RTF})),
+    BuiltIn("mail", "1", frozenset({types.EMAIL, types.MAILBOX})),
+    BuiltIn("archive", "1", frozenset({types.ZIP})),
+    BuiltIn("image", "1", types.IMAGES),
 )
 SPEECH = BuiltIn("speech", "1", types.AUDIO)
 

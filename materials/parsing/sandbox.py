@@ -12,11 +12,14 @@ from pathlib import Path
 from typing import IO
 
 from materials.parsing import kernel, registry
+from materials.parsing import media_types as types
 from materials.parsing.draft import storable
 from materials.parsing.limits import MIB, ParseLimits
 from materials.parsing.outcomes import Extracted, Failed, FailureCode, Gap, Section
+from materials.parsing.recognition import speech_model
 
 START = "import sys; sys.path[:] = sys.argv[2:]; from materials.parsing.child import main; main()"
+MAY_HOLD_SPEECH = {*types.AUDIO, types.ZIP, types.EMAIL, types.MAILBOX}
 PROJECT_ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -34,6 +37,8 @@ def parse_in_child(
 ) -> Extracted | Failed:
     if registry.parser_for(media_type) is None:
         return Failed(FailureCode.NO_TEXT, f"No installed parser takes {media_type}.")
+    if registry.has_extra("speech") and media_type in MAY_HOLD_SPEECH:
+        speech_model.fetch(models_dir)
     request = {
         "media_type": media_type,
         "limits": asdict(limits),

@@ -180,7 +180,7 @@ def _is_mail(text: str, suffix: str) -> bool:
 
 
 def _zip_type(source: BinaryIO) -> str:
-    found = types.ZIP
+    opendocument_parts = {b"meta-inf/manifest.xml", b"content.xml"}
     for name, offset in _zip_entries(source):
         if name == b"mimetype":
             source.seek(offset)
@@ -188,14 +188,14 @@ def _zip_type(source: BinaryIO) -> str:
             for media_type in (types.ODT, types.ODS, types.ODP, types.ODG, types.EPUB):
                 if media_type.encode() in header:
                     return media_type
-        if name == b"meta-inf/manifest.xml":
-            found = types.ODT  # With its mimetype compressed or absent; one parser takes all the kinds.
+        opendocument_parts.discard(name)
         if name == b"index/document.iwa":
             return "application/vnd.apple.iwork"
         for pattern, media_type in ZIP_PARTS.items():
             if re.fullmatch(pattern, name):
                 return media_type
-    return found
+    # With its mimetype compressed or absent, the kind is unknown; one parser takes them all.
+    return types.ZIP if opendocument_parts else types.ODT
 
 
 def _zip_entries(source: BinaryIO) -> Iterator[tuple[bytes, int]]:

@@ -1,22 +1,61 @@
+from contextlib import closing
+from functools import partial
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from materials.parsing.draft import Draft
-from materials.parsing.outcomes import GapCode, password_protected
+from materials.parsing.members import read_embedded
+from materials.parsing.outcomes import FailureCode, GapCode, password_protected
+from materials.parsing.pdf.annotations import Annotations
+from materials.parsing.pdf.page import PageContent
+from materials.parsing.pictures import LOGO_NOTE, recognise
+from materials.parsing.registry import has_extra
 
 
 def read(source: BinaryIO, draft: Draft) -> None:
+    data = source.read()
     try:
-        document = pdfium.PdfDocument(source.read())
+        document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
             raise password_protected() from error
         raise
-    for number, page in enumerate(document, 1):
-        text = page.get_textpage().get_text_range()
-        draft.write(text.replace("\r\n", "\n"), f"page {number}", page=number)
-        if not text.strip() or any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
-            draft.gap(GapCode.NEEDS_OCR, f"page {number}")
-        page.close()
+    annotations = Annotations(data, draft)
+    with document:
+        for number in range(1, len(document) + 1):
+            with draft.part(f"page {number}"), closing(document[number - 1]) as page:
+                content = PageContent(page)
+                _read_page(content, number, draft)
+                if content.has_annotations:
+                    annotations.read_page(number)
+        if document.get_formtype() != raw.FORMTYPE_NONE:
+            with draft.part("form"):
+                annotations.read_rest_of_form()
+        for index in range(document.count_attachments()):
+            with draft.part(where := f"attachment {index + 1}"):
+                attachment = document.get_attachment(index)
+                content_bytes = bytes(attachment.get_data())
+                draft.job.count_unpacked(len(content_bytes))
+                read_embedded(content_bytes, attachment.get_name(), draft, where)
+    if b"%%EOF" not in data[-65536:]:
+        draft.gap(GapCode.CORRUPT, "the end of the file")
+
+
+def _read_page(content: PageContent, number: int, draft: Draft) -> None:
+    where = f"page {number}"
+    if content.is_garbled:
+        if not has_extra("ocr") or not draft.job.has_time_to_recognise:
+            draft.write(content.text, where, page=number)
+        recognise(partial(content.render, with_text=True), draft, where, page=number)
+    elif content.is_searchable_scan:
+        draft.write_recognised(content.text, where, page=number)
+    else:
+        draft.write(content.text, where, page=number)
+        if content.may_show_more:
+            recognise(partial(content.render, with_text=False), draft, where, page=number)
+        elif content.pictures:
+            draft.note(LOGO_NOTE)
+        elif not content.text and not content.has_annotations:
+            draft.gap(FailureCode.NO_TEXT, where)

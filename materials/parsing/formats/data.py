@@ -1,0 +1,35 @@
+"""JSON and XML, kept as written, except that escaped letters become letters so that search finds them."""
+
+import re
+from typing import BinaryIO
+
+from materials.parsing.decoding import decode
+from materials.parsing.draft import Draft
+
+XML_ENCODING = re.compile(rb"<\?xml[^>]{0,100}?encoding\s*=\s*[\"']([\w.-]+)")
+JSON_ESCAPE = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
+XML_ESCAPE = re.compile(r"&#(?:x([0-9a-fA-F]{2,5})|([0-9]{3,6}));")
+
+
+def read(source: BinaryIO, draft: Draft) -> None:
+    data = source.read()
+    declared = XML_ENCODING.match(data)
+    text = decode(data, draft, declared[1].decode() if declared else None)
+    if text.lstrip().startswith("<"):
+        readable = XML_ESCAPE.sub(_xml_character, text)
+    else:
+        readable = JSON_ESCAPE.sub(_json_characters, text)
+    if readable != text:
+        draft.note("Escaped characters outside ASCII were written out.")
+    draft.write(readable)
+
+
+def _json_characters(escape: re.Match[str]) -> str:
+    if escape[0] == "\\\\":
+        return escape[0]
+    return bytes.fromhex(escape[0].replace("\\u", "")).decode("utf-16-be", "surrogatepass")
+
+
+def _xml_character(escape: re.Match[str]) -> str:
+    number = int(escape[1], 16) if escape[1] else int(escape[2])
+    return chr(number) if number > 127 else escape[0]

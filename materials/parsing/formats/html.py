@@ -1,0 +1,29 @@
+import base64
+from typing import BinaryIO
+from urllib.parse import unquote_to_bytes
+
+from materials.parsing.draft import Draft
+from materials.parsing.html_text import Link, decode_page
+from materials.parsing.pictures import read_picture
+
+
+def read(source: BinaryIO, draft: Draft) -> None:
+    page = decode_page(source.read(), draft, "text")
+    draft.write(page.text)
+    read_links(page.links, draft)
+
+
+def read_links(links: list[Link], draft: Draft, prefix: str = "") -> None:
+    """Read the pictures that a page carries within itself. Nothing is fetched."""
+    for number, link in enumerate(dict.fromkeys(links), 1):
+        scheme = link.target.partition(":")[0].lower()
+        if scheme == "data":
+            where = f"{prefix}picture {number}"
+            with draft.part(where):
+                header, _, payload = link.target.partition(",")
+                data = unquote_to_bytes(payload)
+                read_picture(
+                    base64.b64decode(data + b"==") if "base64" in header else data, draft, where, link.size
+                )
+        elif scheme != "cid":  # That one is a part of the same email, and is read as such.
+            draft.note("Pictures, frames or media that the page only links to were not fetched.")

@@ -1,0 +1,153 @@
+"""An email, a mailbox of them, or a web page saved as MHTML."""
+
+import base64
+import re
+from email import errors, message_from_bytes
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from io import BytesIO
+from typing import BinaryIO
+
+from materials.parsing.decoding import decode
+from materials.parsing.draft import Draft
+from materials.parsing.formats.html import read_links
+from materials.parsing.html_text import decode_page
+from materials.parsing.media_types import TEXT
+from materials.parsing.members import read_member
+from materials.parsing.outcomes import GapCode
+from materials.parsing.pictures import read_picture
+from materials.parsing.sniffing import media_type_of
+from materials.parsing.unicode_forms import marked_encoding
+
+HEADERS = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
+MAILBOX_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[!-9;-~]+:)", re.MULTILINE)
+ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
+ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
+NOT_CONTENT = {
+    *("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"),
+    *("application/applefile", "text/css"),
+}
+CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
+
+
+class RawHeaders(Compat32):
+    """The modern policy raises on many malformed headers, and this one would blank 8-bit ones."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value
+
+
+def read(source: BinaryIO, draft: Draft) -> None:
+    data = source.read()
+    if marked_encoding(data):
+        data = decode(data, draft).encode(errors="replace")
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    messages = [one for one in MAILBOX_SEPARATOR.split(data) if one] if data.startswith(b"From ") else [data]
+    for number, message in enumerate(messages, 1):
+        letter = Letter(draft, f"message {number}" if len(messages) > 1 else "message")
+        with draft.part(letter.label):
+            letter.read(message_from_bytes(message, policy=RawHeaders()))
+
+
+class Letter:
+    def __init__(self, draft: Draft, label: str) -> None:
+        self.draft = draft
+        self.label = label
+        self.attachments = 0
+        self.words: set[str] = set()
+
+    def read(self, message: Message) -> None:
+        lines = [f"{name}: {self._header(value)}" for name in HEADERS for value in message.get_all(name, [])]
+        self.draft.write("\n".join(lines), self.label)
+        self._read_part(message)
+
+    def _read_part(self, part: Message, *, is_alternative: bool = False) -> None:
+        kind = part.get_content_type()
+        if kind in ENCRYPTED:
+            is_only_signed = "signed-data" in part.get("Content-Type", "")
+            self.draft.gap(GapCode.UNSUPPORTED if is_only_signed else GapCode.ENCRYPTED, self.label)
+        elif part.is_multipart():
+            self._read_children(part, is_alternative or kind == "multipart/alternative")
+        elif kind not in NOT_CONTENT or part.get_content_disposition() == "attachment":
+            payload = part.get_payload(decode=True)
+            self._read_leaf(part, payload if isinstance(payload, bytes) else b"", is_alternative)
+        if any(isinstance(defect, CUT_SHORT) for defect in part.defects):
+            self.draft.gap(GapCode.CORRUPT, self.label)
+
+    def _read_children(self, part: Message, is_alternative: bool) -> None:
+        for child in part.get_payload():
+            assert isinstance(child, Message)
+            if part.get_content_maintype() == "multipart":
+                self._read_part(child, is_alternative=is_alternative)
+            elif part.get_content_type() == "message/delivery-status":
+                self.draft.write("\n".join(f"{name}: {value}" for name, value in child.items()), self.label)
+            elif part.get("Content-Transfer-Encoding", "").strip().lower() == "base64":
+                # The standard forbids this for a forwarded message, so the library leaves it encoded.
+                self.read(
+                    message_from_bytes(base64.b64decode(f"{child.get_payload()}=="), policy=RawHeaders())
+                )
+            else:
+                self.read(child)
+
+    def _read_leaf(self, part: Message, data: bytes, is_alternative: bool) -> None:
+        name = self._header(part.get_filename() or "")
+        is_attached = part.get_content_disposition() == "attachment"
+        is_text = (
+            part.get_content_maintype() in {"text", "multipart"} and "rtf" not in part.get_content_subtype()
+        )
+        if is_text and not name and not is_attached:
+            self._read_body(part, data, is_alternative)
+            return
+        self.attachments += 1
+        where = f"attachment {self.attachments}"
+        where = where if self.label == "message" else f"{self.label}, {where}"
+        self.draft.job.count_members(1)
+        self.draft.job.count_unpacked(len(data))
+        if part.get_content_maintype() == "image" and not is_attached:
+            read_picture(data, self.draft, where)
+            return
+        if part.get_content_type() in {"text/plain", "text/csv"} and (charset := part.get_content_charset()):
+            data = self._as_declared(data, charset, where)
+        with self.draft.job.one_level_down():
+            read_member(data, name, self.draft, where)
+
+    def _as_declared(self, data: bytes, charset: str, where: str) -> bytes:
+        """Only the email knows an attached text's encoding. Some mailers call any file text, though."""
+        if media_type_of(BytesIO(data), "") != TEXT:
+            return data
+        return decode(data, self.draft, charset, where=where).encode(errors="surrogatepass")
+
+    def _read_body(self, part: Message, data: bytes, is_alternative: bool) -> None:
+        charset, links = part.get_content_charset(), []
+        if part.get_content_subtype() == "html":
+            page = decode_page(data, self.draft, self.label, charset)
+            text, links = page.text, page.links
+        else:
+            text = decode(data, self.draft, charset, where=self.label).replace("\r\n", "\n")
+            if str(part.get_param("format", "")).lower() == "flowed":
+                text = re.sub(
+                    r"(?<!^--) \n", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.M
+                )
+        # Alternatives should say the same, but the plain one is often just "view this in a browser".
+        words = set(re.findall(r"[^\W_]+", text.casefold()))
+        if not (is_alternative and words <= self.words):
+            self.draft.write(text.strip("\n"), self.label)
+        self.words = self.words | words if is_alternative else set()
+        if "-----BEGIN PGP MESSAGE-----" in text:
+            self.draft.gap(GapCode.ENCRYPTED, self.label)
+        read_links(links, self.draft, f"{self.label}, ")
+
+    def _header(self, value: str) -> str:
+        text = decode(value.encode(errors="surrogateescape"), self.draft, where="headers")
+        return ENCODED_WORDS.sub(self._encoded_words, " ".join(text.split()))
+
+    def _encoded_words(self, match: re.Match[str]) -> str:
+        try:
+            pieces = decode_header(match[0])
+        except errors.HeaderParseError:
+            return match[0]
+        return "".join(
+            piece if isinstance(piece, str) else decode(piece, self.draft, charset, where="headers")
+            for piece, charset in pieces
+        )

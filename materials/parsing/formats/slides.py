@@ -1,0 +1,11 @@
+from typing import BinaryIO
+
+from materials.parsing.draft import Draft
+from materials.parsing.office.parts import Parts, Place
+
+
+def read(source: BinaryIO, draft: Draft) -> None:
+    parts = Parts(source, draft, "ppt/presentation.xml")
+    for number, (_, slide) in enumerate(parts.listed("sldId"), 1):
+        with draft.part(label := f"slide {number}"):
+            parts.read(slide, label, Place(f"{label}, ", number))

@@ -1,0 +1,16 @@
+from typing import BinaryIO
+
+from materials.parsing.draft import Draft
+from materials.parsing.office.numbering import Numbering
+from materials.parsing.office.parts import Parts, Place
+
+
+def read(source: BinaryIO, draft: Draft) -> None:
+    parts = Parts(source, draft, "word/document.xml")
+    with draft.part("list numbers"):
+        if definitions := parts.target_of(parts.main, "numbering"):
+            styles = parts.target_of(parts.main, "styles")
+            parts.numbering = Numbering(
+                parts.package.xml(definitions), parts.package.xml(styles) if styles else None
+            )
+    parts.read(parts.main, "body", Place())

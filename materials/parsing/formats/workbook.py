@@ -1,0 +1,103 @@
+"""XLSX and XLSB. calamine reads the values; a second pass finds what it passes over."""
+
+import re
+from collections import defaultdict
+from typing import BinaryIO
+
+from materials.parsing.draft import Draft
+from materials.parsing.office import cells, layout
+from materials.parsing.office.numbering import whole_number
+from materials.parsing.office.parts import Parts, Place
+from materials.parsing.outcomes import GapCode
+from materials.parsing.package import Element, attribute, tag_of
+
+BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
+CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹₩])")
+LITERALS = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
+COLUMN = re.compile(r"[A-Z]{1,3}")
+NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?")
+
+
+def read(source: BinaryIO, draft: Draft) -> None:
+    parts = Parts(source, draft, "xl/workbook.xml")
+    with cells.opened(source) as workbook:
+        if parts.main.endswith(".bin"):
+            for index in range(len(workbook.sheet_names)):
+                with draft.part(f"sheet {index + 1}"):
+                    cells.write_sheet(workbook, index, draft, {})
+            draft.gap(GapCode.UNSUPPORTED, "comments, headers and drawings")
+            return
+        formats = _number_formats(parts)
+        for index, (name, part) in enumerate(parts.listed("sheet")):
+            with draft.part(where := f"sheet {index + 1}"):
+                corrections, remarks = _survey(parts, part, formats)
+                cells.write_sheet(workbook, index, draft, corrections)
+                draft.write("\n".join(remarks), name)
+                parts.read_related(part, Place(f"{where}, "), {})
+    if "xl/richData/richValueRel.xml" in parts.package:
+        draft.gap(GapCode.UNSUPPORTED, "pictures in cells")
+
+
+def _number_formats(parts: Parts) -> dict[str, str]:
+    """By style number, the formats that change what a number means: 15%, €20, or the postcode 01067."""
+    if not (part := parts.target_of(parts.main, "styles")):
+        return {}
+    styles = parts.package.xml(part)
+    codes = BUILT_IN_FORMATS | {
+        attribute(entry, "numFmtId"): attribute(entry, "formatCode").partition(";")[0]
+        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    used = (codes.get(attribute(style, "numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(index): code for index, code in enumerate(used) if _formatted(1, code)}
+
+
+def _formatted(value: float, code: str) -> str | None:
+    if "%" in LITERALS.sub("", code):
+        return f"{layout.number(value * 100)}%"
+    if re.fullmatch("0{2,20}", code):
+        return layout.number(value).zfill(len(code))
+    if currency := CURRENCY.search(code):
+        sign = currency[1] or currency[2]
+        is_after = re.search("[0#]", LITERALS.sub("", code[: currency.start()]))
+        return f"{layout.number(value)} {sign}" if is_after else f"{sign}{layout.number(value)}"
+    return None
+
+
+def _survey(parts: Parts, part: str, formats: dict[str, str]) -> tuple[cells.Corrections, list[str]]:
+    corrections: cells.Corrections = defaultdict(dict)
+    remarks, row_number = [], 0
+    for element in parts.package.stream(part, "row", "headerFooter", "dataValidation"):
+        if tag_of(element) == "headerFooter":
+            remarks += [cells.header_text(child.text or "") for child in element]
+        elif tag_of(element) == "dataValidation":
+            remarks.append(attribute(element, "prompt"))
+        else:
+            row_number = whole_number(element.get("r", ""), row_number + 1)
+            column = -1
+            for cell in element:
+                column = _column(cell, column + 1)
+                if text := _correction(cell, formats):
+                    corrections[row_number - 1][column] = text
+                    if text.startswith("="):
+                        parts.draft.note("Some formulas have no saved result, and are given as formulas.")
+    return corrections, [remark for remark in dict.fromkeys(remarks) if remark]
+
+
+def _column(cell: Element, default: int) -> int:
+    if not (letters := COLUMN.match(cell.get("r", ""))):
+        return default
+    number = 0
+    for letter in letters[0]:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def _correction(cell: Element, formats: dict[str, str]) -> str | None:
+    kind, value = cell.get("t", "n"), cell.findtext("{*}v")
+    if kind == "e":
+        return value
+    if not value and (kind == "n" or value is None) and (formula := cell.findtext("{*}f")):
+        return f"={formula}"
+    if kind == "n" and value and (code := formats.get(cell.get("s", "0"))) and NUMBER.fullmatch(value):
+        return _formatted(float(value), code)
+    return None

@@ -1,0 +1,99 @@
+"""Form values, comments and attached files, which are not part of any page's text."""
+
+from functools import cached_property
+from io import BytesIO
+from typing import TYPE_CHECKING, Any
+
+from materials.parsing.draft import Draft
+from materials.parsing.html_text import page_from
+from materials.parsing.members import read_embedded
+from materials.parsing.outcomes import GapCode
+
+if TYPE_CHECKING:
+    from pypdf import PdfReader
+
+MEDIA = {"/Sound", "/Movie", "/Screen", "/RichMedia", "/3D"}
+MAX_FIELD_DEPTH = 32
+
+
+class Annotations:
+    def __init__(self, data: bytes, draft: Draft) -> None:
+        self._data = data
+        self._draft = draft
+        self._written: set[str] = set()
+
+    @cached_property
+    def _reader(self) -> "PdfReader":
+        from pypdf import PdfReader  # Slow to import and to open, and most files never need it.
+
+        return PdfReader(BytesIO(self._data))
+
+    def read_page(self, number: int) -> None:
+        where = f"page {number}"
+        for index, reference in enumerate(_get(self._reader.pages[number - 1], "/Annots") or [], 1):
+            with self._draft.part(place := f"{where}, annotation {index}"):
+                annotation = reference.get_object()
+                kind = _get(annotation, "/Subtype")
+                if kind == "/Widget":
+                    self._write_field(annotation, where, number)
+                elif kind not in {"/Link", "/Popup"} and (comment := _comment(annotation)):
+                    self._draft.write(f"[comment] {comment}", where, page=number)
+                if kind == "/FileAttachment":
+                    data = annotation["/FS"]["/EF"]["/F"].get_data()
+                    self._draft.job.count_unpacked(len(data))
+                    read_embedded(data, _text(_get(annotation["/FS"], "/F")), self._draft, place, page=number)
+                elif kind in MEDIA:
+                    self._draft.gap(GapCode.UNSUPPORTED, place)
+
+    def read_rest_of_form(self) -> None:
+        """Fields that no page shows, and XFA, which keeps its own copy of the form."""
+        form = _get(self._reader.root_object, "/AcroForm")
+        pending, seen = list(_get(form, "/Fields") or []), set()
+        while pending:
+            field = pending.pop().get_object()
+            if id(field) not in seen:
+                seen.add(id(field))
+                self._write_field(field, "form", None)
+                pending += _get(field, "/Kids") or []
+        if _get(form, "/XFA"):
+            self._draft.gap(GapCode.UNSUPPORTED, "XFA form")
+
+    def _write_field(self, field: Any, where: str, page: int | None) -> None:
+        lineage = [field]
+        while (parent := _get(lineage[-1], "/Parent")) and len(lineage) < MAX_FIELD_DEPTH:
+            lineage.append(parent)
+
+        def inherited(key: str) -> Any:
+            return next((value for one in lineage if (value := _get(one, key)) is not None), None)
+
+        value = _text(inherited("/V"))
+        if inherited("/FT") == "/Btn":
+            value = "" if value == "/Off" else value.removeprefix("/")
+        for option in inherited("/Opt") or []:
+            # A choice stores its code, and shows the words paired with it.
+            if isinstance(pair := option.get_object(), list) and _text(pair[0]) == value:
+                value = _text(pair[-1])
+                break
+        name = ".".join(filter(None, (_text(_get(one, "/T")) for one in reversed(lineage))))
+        if value.strip() and (key := f"{name}: {value}") not in self._written:
+            self._written.add(key)
+            self._draft.write(f"{_text(inherited('/TU')) or name}: {value}", where, page=page)
+
+
+def _get(dictionary: Any, key: str) -> Any:
+    """Indexing follows an indirect reference, and `get` does not."""
+    return dictionary[key] if isinstance(dictionary, dict) and key in dictionary else None
+
+
+def _comment(annotation: Any) -> str:
+    return _text(_get(annotation, "/Contents")).strip() or page_from(_text(_get(annotation, "/RC"))).text
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(_text(item.get_object()) for item in value)
+    if hasattr(value, "get_data"):
+        value = value.get_data()
+    if isinstance(value, bytes):
+        value = value.decode("utf-16" if value.startswith(b"\xfe\xff") else "utf-8", "replace")
+    return value.replace("\r\n", "\n").replace("\r", "\n") if isinstance(value, str) else ""
