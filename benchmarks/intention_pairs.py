@@ -68,9 +68,8 @@ def main() -> None:
     prepare_embedder()
     own = read_pairs(OWN_PAIRS)
     print(f"Model: {get_embedder().model}\n")
-    print(
-        f"| Pairs | Same, merged | Different, merged | Same, cosine ≥ {BASELINE_COSINE} | Different, cosine ≥ {BASELINE_COSINE} |"
-    )
+    baseline = f"cosine ≥ {BASELINE_COSINE:.2f}"
+    print(f"| Pairs | Same, merged | Different, merged | Same, {baseline} | Different, {baseline} |")
     print("|---|---|---|---|---|")
     for part in dict.fromkeys(pair.part for pair in own):
         print(table_row(f"Own, {part}", list(judge([pair for pair in own if pair.part == part]))))

@@ -31,13 +31,14 @@ URGING = _words("remind nudge prompt encourage suggest recommend propose offer")
 OPENERS = ASKING | URGING | _words("get make sure want need remember tell let mention say bring base later")
 CLAUSE_STARTS = _words("if how what which about") | ARTICLES
 # Signs that a want is about something still to be done, and about something done.
-WISHES = _words("want like wish need plan intend interested should shall will would 'd 'll may can ready")
-PAST = _words("did was were has have had been 've went got")
+WISHES = _words("want like wish need require plan intend interested")
+WISHES |= _words("should shall will would may can 'd 'll")
+PAST = _words("did was were has have had been 've")
 # Words that take their meaning from their neighbours, or only ask how things stand.
 LIGHT_WORDS = _words(
-    "get go going done come make take give put set turn keep end manage able happen want like wish need plan try "
-    "status progress update outcome result news well ok okay fine good success successful successfully "
-    "succeed smoothly work feel think look thing ask"
+    "get go going done come make take give put set turn keep end manage able happen want like wish need "
+    "plan try status progress update outcome result news well ok okay fine good success successful "
+    "successfully succeed smoothly work feel think look thing ask"
 )
 
 NEGATIONS = _words(

@@ -23,13 +23,9 @@ class Kind(StrEnum):
     QUALITY = "q"
 
 
-_ANY = frozenset(Kind)
-# A regular ending, what it replaces, and the kinds of word that take it.
-_ENDINGS = (
-    *((ending, base, _ANY) for ending, base in (("s", ""), ("es", ""), ("ies", "y"))),
-    *((ending, base, _ANY) for ending in ("ed", "ing") for base in ("e", "")),
-    *((ending, base, frozenset([Kind.QUALITY])) for ending in ("er", "est") for base in ("e", "")),
-)
+# Regular endings, each with what it replaces.
+_INFLECTIONS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+_DEGREES = (("er", ""), ("er", "e"), ("est", ""), ("est", "e"))
 _REVERSING_PREFIXES = ("un", "non", "dis", "de", "in", "im", "mis")
 
 
@@ -47,6 +43,7 @@ class Meaning:
     forms: frozenset[str]  # the word itself, and what it may be an inflection of
     alike: frozenset[str]
     opposed: frozenset[str]
+    is_past: bool = False
 
     def is_like(self, other: "Meaning") -> bool:
         if self.forms & other.forms:
@@ -66,11 +63,13 @@ def look_up(word: str, following: str = "") -> Meaning:
     entries = list(_entries(word))
     forms = frozenset([word, *(entry.word for entry in entries)])
     kind = next((Kind(entry.kind) for entry in entries if entry.kind), None)
-    if len(forms) > 1 and not word.endswith(("s", "er", "est", "ing")) and kind is not Kind.PERSON:
-        kind = Kind.ACTION  # a past form, whatever else the dictionary lists it as
+    is_past = len(forms) > 1 and not word.endswith(("s", "er", "est", "ing")) and kind is not Kind.PERSON
+    if kind is None and word.isascii() and word.isalpha():
+        forms |= set(_regular_bases(word))  # jargon is inflected like any other word
     phrasal = [entry for form in forms if (entry := _entry(f"{form}_{following}"))]
     return Meaning(
-        kind=kind,
+        kind=Kind.ACTION if is_past else kind,
+        is_past=is_past,
         forms=forms,
         alike=frozenset(other for entry in entries + phrasal for other in entry.alike.split()),
         opposed=frozenset(other for entry in entries + phrasal for other in entry.opposed.split())
@@ -82,10 +81,14 @@ def _entries(word: str) -> Iterator[_Entry]:
     if own := _entry(word):
         yield own
         yield from filter(None, map(_entry, own.bases.split()))
-    for ending, replacement, kinds in _ENDINGS:
-        base = word.removesuffix(ending) + replacement
-        if word.endswith(ending) and len(base) > 2 and (entry := _entry(base)) and entry.kind in kinds:
-            yield entry
+    yield from (entry for base in _regular_bases(word) if (entry := _entry(base)) and entry.kind)
+    graded = map(_entry, _regular_bases(word, _DEGREES))
+    yield from (entry for entry in graded if entry and entry.kind == Kind.QUALITY)
+
+
+def _regular_bases(word: str, endings: tuple[tuple[str, str], ...] = _INFLECTIONS) -> list[str]:
+    bases = [word.removesuffix(ending) + restored for ending, restored in endings if word.endswith(ending)]
+    return [base for base in bases if len(base) > 2]
 
 
 def _entry(word: str) -> _Entry | None:

@@ -51,6 +51,7 @@ def _cosine_needed(a: Wording, b: Wording) -> float:
 
 
 def _unmatched(ours: Wording, theirs: Wording) -> list[Word]:
+    """Our words for which they have neither a form nor a synonym."""
     return [word for word in ours.words if not any(map(word.matches, theirs.words))]
 
 

@@ -8,6 +8,7 @@ from intentions.sameness import grammar
 from intentions.sameness.lexicon import Kind, Meaning, look_up
 
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”„‐‑–—−。", "'''\"\"\"-----.", "\u00ad\u200b\u2060\ufeff")
+# Spellings of one thing are made one: contractions, "whether or not", "1,200", "3rd", "e-mail", "#12".
 _REWRITES = (
     (re.compile(r"^\W*(?:next time\W+|(?:don't|do not) forget to\b)", re.I), ""),
     (re.compile(r" & "), " and "),
@@ -36,7 +37,7 @@ class Word:
     place: int
     meaning: Meaning
     is_name: bool = False
-    follows_article: bool = False
+    before: str = ""  # the token that precedes it
 
     @property
     def is_number(self) -> bool:
@@ -48,8 +49,9 @@ class Word:
 
     @property
     def is_literal(self) -> bool:
-        """No synonym can stand for a name, a number, a date, or a word that the lexicon does not know."""
-        return self.meaning.kind is None or self.is_name or self.is_decisive
+        """No synonym can stand for a name, number, unit or date, or a word that the lexicon lacks."""
+        is_unit = self.before[-1:].isdigit() and self.meaning.kind is Kind.THING
+        return self.meaning.kind is None or self.is_name or self.is_decisive or is_unit
 
     @property
     def is_light(self) -> bool:
@@ -57,10 +59,14 @@ class Word:
 
     @property
     def is_noun(self) -> bool:
-        return self.is_name or self.follows_article or self.meaning.kind in (Kind.PERSON, Kind.THING, None)
+        return (
+            self.is_name
+            or self.before in grammar.ARTICLES
+            or self.meaning.kind in (Kind.PERSON, Kind.THING, None)
+        )
 
     def is_form_of(self, other: "Word") -> bool:
-        if self.is_name and other.is_name:
+        if self.is_name or other.is_name:
             return self.text == other.text  # Lucas is not the plural of Luca
         return bool(self.meaning.forms & other.meaning.forms)
 
@@ -83,15 +89,19 @@ class Wording:
 
     @property
     def looks_ahead(self) -> bool:
-        opening, body = set(self.tokens[: self.start]), self.tokens[self.start :]
+        """Whether it is about something still to be done."""
+        opening = set(self.tokens[: self.start])
         if opening & grammar.URGING and not opening & grammar.ASKING:
             return True
-        return any(token in grammar.WISHES or token.removesuffix("s") in grammar.WISHES for token in body)
+        return any(token.removesuffix("s") in grammar.WISHES for token in self.tokens[self.start :])
 
     @property
     def looks_back(self) -> bool:
-        body = self.tokens[self.start :]
-        return not self.looks_ahead and any(token in grammar.PAST or token.endswith("ed") for token in body)
+        """Whether it is about something done, and nothing else."""
+        if self.looks_ahead or any(word.meaning.forms & grammar.WISHES for word in self.words):
+            return False
+        has_past_form = any(word.meaning.is_past for word in self.words)
+        return has_past_form or not grammar.PAST.isdisjoint(self.tokens[self.start :])
 
 
 def read(text: str) -> Wording:
@@ -102,7 +112,7 @@ def read(text: str) -> Wording:
     start = _opening_length(tokens)
     padded = ["", *tokens, ""]
     words = tuple(
-        Word(token, place, look_up(token, after), place in names, before in grammar.ARTICLES)
+        Word(token, place, look_up(token, after), place in names, before)
         for place, (before, token, after) in enumerate(zip(padded, tokens, padded[2:], strict=False))
         if place in names or (place >= start and token not in _EMPTY_WORDS)
     )

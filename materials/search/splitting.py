@@ -15,8 +15,8 @@ _CLOSERS = r"""["'”’“»)\]」』）]*"""
 _BOUNDARIES = (
     (re.compile(r"\n[^\S\n]*\n\s*|[\f\u2029]\s*"), 1000),
     (re.compile(rf"[.!?…。！？]{_CLOSERS}[^\S\n]*\n"), 800),
-    # Not after an initial or an ordinal ("J. Smith", "3. Mai"), nor before a small letter ("approx. ten").
-    (re.compile(rf"[.!?…](?<!\b\w\.)(?<!\b\w\w\.){_CLOSERS}\s+(?![\sa-z])"), 750),
+    # Not after an initial, title or ordinal ("J.", "Dr.", "3. Mai"), nor before a small letter.
+    (re.compile(rf"[.!?…](?<!\b\w\.)(?<!\b[A-Z\d][a-z\d]\.){_CLOSERS}\s+(?![\sa-z])"), 750),
     (re.compile(rf"[。！？।॥؟۔።။។]+{_CLOSERS}\s*"), 750),
     (re.compile(r"[\n\r]+"), 500),
     (re.compile(r"[.,;:،]\s+|[，、；：]"), 250),

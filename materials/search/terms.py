@@ -7,7 +7,8 @@ import re
 import unicodedata
 from functools import cache
 
-PREFIX_LENGTH = 5
+# A word also counts by its beginnings, which stands in for a stemmer without knowing the language.
+PREFIX_LENGTHS = (4, 7)
 
 # Scripts that put no spaces between words. Korean has spaces, but glues particles to its words.
 _IDEOGRAPHS = "\u3005-\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -21,6 +22,7 @@ _OPTIONAL = re.compile(
 
 
 def terms(text: str) -> list[str]:
+    """Words and their prefixes; where a script has no spaces, its characters and their adjacent pairs."""
     found: list[str] = []
     for place, run in enumerate(_UNSPACED.split(_fold(text))):
         if place % 2:
@@ -29,7 +31,8 @@ def terms(text: str) -> list[str]:
         else:
             words = _word_pattern().findall(run)
             found += words
-            found += [word[:PREFIX_LENGTH] + "*" for word in words]
+            stemmable = [word for word in words if not word[0].isdigit()]
+            found += [word[:size] for size in PREFIX_LENGTHS for word in stemmable if len(word) > size]
     return found
 
 

@@ -1,0 +1,184 @@
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import huggingface_hub
+import numpy as np
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from core.embeddings import EmbedderDown, base, get_embedder, prepare_embedder
+from core.embeddings.local import LocalEmbedder
+from core.embeddings.sources import find_source
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+MODELS_DIR = Path.home() / ".cache/sayso/models"
+WEIGHTS = "onnx/model_quantized.onnx"
+
+
+def embedder_for(model, models_dir=MODELS_DIR):
+    return LocalEmbedder(find_source(str(model), models_dir))
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    embedder = embedder_for(MODEL)
+    embedder.prepare()
+    return embedder
+
+
+@pytest.fixture
+def cached(embedder):
+    return find_source(MODEL, MODELS_DIR).path
+
+
+@pytest.fixture
+def folder(cached, tmp_path):
+    return shutil.copytree(cached, tmp_path / "my model")
+
+
+@pytest.fixture
+def hub(monkeypatch, cached):
+    """A stand-in for the hub, which serves the cached model under any name."""
+
+    class Hub:
+        def __init__(self):
+            self.files = ["README.md", "onnx/model.onnx", WEIGHTS, "tokenizer.json"]
+            self.downloads = []
+            self.broken = set()
+
+        def download(self, repo, name, local_dir):
+            if name in self.broken:
+                raise ConnectionError
+            self.downloads.append(name)
+            (local_dir / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(cached / name, local_dir / name)
+
+    hub = Hub()
+    monkeypatch.setattr(huggingface_hub, "list_repo_files", lambda repo: hub.files)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
+    return hub
+
+
+def test_related_texts_get_nearer_unit_vectors(embedder):
+    rows = embedder.embed(["Where is my parcel?", "Track a delivery", "The violin has four strings"])
+    assert (rows.shape, rows.dtype) == ((3, 384), np.float32)
+    assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-5)
+    assert rows[0] @ rows[1] > rows[0] @ rows[2] + 0.3
+
+
+def test_a_vector_depends_neither_on_its_batch_nor_on_other_threads(embedder):
+    texts = [f"Sentence {number}. " * number for number in range(1, 13)]
+    fresh = embedder_for(MODEL)
+    with ThreadPoolExecutor(4) as pool:
+        alone = np.concatenate(list(pool.map(lambda text: fresh.embed([text]), texts)))
+    assert np.array_equal(alone, embedder.embed(texts))
+
+
+@pytest.mark.parametrize(
+    "text", ["", " \n", "\x00", "\ud800", "🙂", "word " * 100_000], ids=lambda text: ascii(text[:5])
+)
+def test_any_text_gets_a_unit_vector(embedder, text):
+    assert np.linalg.norm(embedder.embed([text])) == pytest.approx(1, abs=1e-5)
+
+
+def test_no_texts_give_no_rows(embedder):
+    assert len(embedder.embed([])) == 0
+
+
+def test_text_counts_beyond_the_tokenizer_files_own_limit_of_128(embedder):
+    first, second = embedder.embed(["and " * 150 + ending for ending in ("volcano", "violin")])
+    assert not np.array_equal(first, second)
+
+
+def test_the_runtime_is_not_imported_before_something_is_embedded():
+    script = "import sys, core.embeddings; print(*sys.modules)"
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=Path(base.__file__).parents[2], text=True
+    )
+    assert not {"onnxruntime", "tokenizers", "huggingface_hub", "httpx"} & set(output.split())
+
+
+def test_a_model_is_downloaded_once_and_only_in_the_parts_needed(hub, tmp_path):
+    embedder_for("acme/model", tmp_path).prepare()
+    hub.files = []
+    embedder_for("acme/model", tmp_path).prepare()
+    assert hub.downloads == ["tokenizer.json", WEIGHTS]
+
+
+def test_embedding_never_downloads_and_works_once_the_model_has_arrived(hub, tmp_path):
+    waiting = embedder_for("acme/model", tmp_path)
+    with pytest.raises(EmbedderDown, match="downloaded when the server starts"):
+        waiting.embed(["hello"])
+    assert (waiting.model, hub.downloads) == ("acme/model", [])
+    embedder_for("acme/model", tmp_path).prepare()
+    assert waiting.embed(["hello"]).shape == (1, 384)
+
+
+@pytest.mark.parametrize("lost", ["tokenizer.json", WEIGHTS])
+def test_an_interrupted_download_is_reported_and_finished_next_time(hub, tmp_path, lost):
+    hub.broken = {lost}
+    with pytest.raises(ImproperlyConfigured, match="could not be downloaded"):
+        embedder_for("acme/model", tmp_path).prepare()
+    hub.broken = set()
+    embedder_for("acme/model", tmp_path).prepare()
+    assert lost in hub.downloads
+
+
+def test_a_hub_model_without_onnx_weights_is_refused(hub, tmp_path):
+    hub.files = ["model.safetensors", "tokenizer.json"]
+    with pytest.raises(ImproperlyConfigured, match="no ONNX weights"):
+        embedder_for("acme/model", tmp_path).prepare()
+
+
+def test_a_folder_embeds_like_the_same_model_from_the_hub(embedder, folder):
+    assert np.array_equal(embedder_for(folder).embed(["hello"]), embedder.embed(["hello"]))
+
+
+def test_a_folders_pooling_setting_is_obeyed(embedder, folder):
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text(json.dumps({"pooling_mode_cls_token": True}))
+    assert embedder_for(folder).embed(["hello"])[0] @ embedder.embed(["hello"])[0] < 0.9
+
+
+def test_a_folder_keeps_its_identity_when_moved_but_not_when_its_weights_change(folder, tmp_path):
+    before = embedder_for(folder).model
+    moved = folder.rename(tmp_path / "elsewhere")
+    assert embedder_for(moved).model == before
+    (moved / WEIGHTS).write_bytes((moved / WEIGHTS).read_bytes()[::-1])
+    assert embedder_for(moved).model != before
+
+
+def test_long_names_give_short_and_distinct_identities():
+    first, second = (base.identity("m" * 300 + ending) for ending in "ab")
+    assert first != second
+    assert len(first) == 200
+
+
+@pytest.mark.parametrize("damaged", ["tokenizer.json", WEIGHTS])
+def test_a_damaged_model_stops_the_start_but_is_only_an_outage_later(folder, damaged):
+    (folder / damaged).write_bytes(b"not a model")
+    with pytest.raises(ImproperlyConfigured, match="cannot be loaded"):
+        embedder_for(folder).prepare()
+    with pytest.raises(EmbedderDown):
+        embedder_for(folder).embed(["hello"])
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(ImproperlyConfigured, match=r"no embedding model in .*absent"):
+        embedder_for(tmp_path / "absent").prepare()
+
+
+def test_the_settings_choose_one_embedder_until_they_change(settings, folder):
+    settings.SAYSO_EMBEDDING_URL = settings.SAYSO_EMBEDDING_KEY = ""
+    settings.SAYSO_EMBEDDING_MODEL, settings.SAYSO_MODELS_DIR = MODEL, MODELS_DIR
+    prepare_embedder()
+    assert get_embedder() is get_embedder()
+    assert get_embedder().model == MODEL
+    settings.SAYSO_EMBEDDING_MODEL = str(folder)
+    assert get_embedder().model.startswith("folder#")
+    settings.SAYSO_EMBEDDING_MODEL, settings.SAYSO_EMBEDDING_URL = "remote", "http://127.0.0.1/v1"
+    assert get_embedder().model.startswith("remote#")
