@@ -107,7 +107,7 @@ def _confine(models_dir: Path) -> None:
 
 def _code_paths() -> list[Path]:
     """Not all of `sys.path`: in a checkout, that holds the data folder and the settings too."""
-    paths = [
+    paths: list[str | Path] = [
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
         *site.getsitepackages(),
         *(entry for entry in sys.path if Path(entry).name in {"site-packages", "dist-packages"}),

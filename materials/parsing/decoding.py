@@ -25,6 +25,7 @@ ALIASES = {"windows-874": "cp874", "windows-31j": "cp932", "sjis": "cp932", "iso
 CHARACTER_SETS = re.compile(r"cp\d|iso|koi8|mac|euc|gb|big5|shift|johab|hz|tis|utf-7")
 SEVEN_BIT = ("iso2022", "hz", "utf-7")
 ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19]")
 JAPANESE_ESCAPE = re.compile(rb"\x1b\$[@B]")
 
 
@@ -61,6 +62,8 @@ def decode(data: bytes, draft: Draft, declared: str | None = None, *, where: str
             draft.gap(GapCode.UNDECODABLE, where)
         return mended
     guess = guess_encoding(data)
+    if len(CONTROL_BYTE.findall(data)) > 1 + len(data) / 25:
+        draft.gap(GapCode.UNDECODABLE, where)  # No legacy text looks like this.
     draft.note(f"The encoding was guessed: {guess}.")
     return _decode_as(data, guess, draft, where)
 

@@ -18,7 +18,7 @@ WESTERN = (
     "áâãàçéêíóôõúü",
     "àèéìòù",
     "åäöé",
-    "æøåé",
+    "æøåéè",
     "àçèéíïòóúü",
     "áðéíóúýþæö",
     "äöõüšž",
@@ -66,13 +66,19 @@ SPACED_WORDS = re.compile(r"[^\x00-\x7f] (?=[^\x00-\x7f])")
 HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 SAMPLE_BYTES = 3000
 TIE = 0.02
+USUAL = "cp1252"
+# What any other encoding must make up for, so that a tie goes to the usual one.
+UNUSUAL_COST = 0.1
 
 
 def guess_encoding(data: bytes) -> str:
     sample = _sample(data)
     costs = {name: _oddness(sample, name) for name in (*ALPHABETS, *EVERYDAY)}
-    tied = [name for name, cost in costs.items() if cost <= min(costs.values()) + TIE]
-    if len(tied) == 1 or "cp1252" in tied:
+    least = min(costs.values())
+    tied = [name for name, cost in costs.items() if cost <= least + TIE and name != USUAL]
+    if costs[USUAL] == least:
+        return USUAL
+    if len(tied) == 1:
         return tied[0]
     matches = from_bytes(sample, cp_isolation=tied, preemptive_behaviour=False)
     best = matches.best()
@@ -96,7 +102,7 @@ def _oddness(sample: bytes, encoding: str) -> float:
     """About 0 when every character beyond ASCII looks at home, and 1 or more when none does."""
     text = f" {sample.decode(encoding, 'replace')} "
     places = [(text[i - 1], text[i], text[i + 1]) for i in range(1, len(text) - 1) if not text[i].isascii()]
-    cost = 4.0 * text[:-2].count("\ufffd")
+    cost = 4.0 * text[:-2].count("\ufffd") + UNUSUAL_COST * (encoding != USUAL)
     if encoding in EVERYDAY:
         cost += sum(_ideograph_oddness(*place, encoding) for place in places)
         cost += _script_oddness([character for _, character, _ in places], text, encoding)
@@ -124,7 +130,7 @@ def _alphabet_oddness(letters: list[str], encoding: str) -> float:
     foreign = min(sum(n for letter, n in counts.items() if letter not in alphabet) for alphabet in alphabets)
     unknown = sum(n for letter, n in counts.items() if letter not in "".join(alphabets))
     # Names from several Western languages often share a file.
-    cost = (0.25 if encoding == "cp1252" else 0.6) * foreign + 0.6 * unknown
+    cost = (0.25 if encoding == USUAL else 0.6) * foreign + 0.6 * unknown
     if not _is_latin(alphabets[0][0]):
         cost += max(0, 0.65 * len(letters) - sum(counts[letter] for letter in FREQUENT))
     return cost + 0.1 * sum(map(str.isupper, letters))

@@ -7,9 +7,9 @@ from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
 from io import BytesIO
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from materials.parsing.decoding import decode
+from materials.parsing.decoding import codec_named, decode
 from materials.parsing.draft import Draft
 from materials.parsing.formats.html import read_links
 from materials.parsing.html_text import decode_page
@@ -31,8 +31,22 @@ NOT_CONTENT = {
 CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
 
 
+class TolerantMessage(Message):
+    def get_param(self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True) -> Any:
+        """The library raises on a malformed extended parameter, and would lose the message over a name."""
+        try:
+            value = super().get_param(param, failobj, header, unquote)
+        except (TypeError, ValueError):
+            return failobj
+        if not isinstance(value, tuple):
+            return value
+        return value[2].encode("latin-1", "replace").decode(codec_named(value[0]) or "utf-8", "replace")
+
+
 class RawHeaders(Compat32):
     """The modern policy raises on many malformed headers, and this one would blank 8-bit ones."""
+
+    message_factory = TolerantMessage
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         return value
@@ -48,6 +62,14 @@ def read(source: BinaryIO, draft: Draft) -> None:
         letter = Letter(draft, f"message {number}" if len(messages) > 1 else "message")
         with draft.part(letter.label):
             letter.read(message_from_bytes(message, policy=RawHeaders()))
+
+
+def _raw(header: str) -> bytes:
+    """The library keeps a header's 8-bit bytes as surrogates."""
+    try:
+        return header.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return header.encode(errors="replace")
 
 
 class Letter:
@@ -71,7 +93,8 @@ class Letter:
             self._read_children(part, is_alternative or kind == "multipart/alternative")
         elif kind not in NOT_CONTENT or part.get_content_disposition() == "attachment":
             payload = part.get_payload(decode=True)
-            self._read_leaf(part, payload if isinstance(payload, bytes) else b"", is_alternative)
+            with self.draft.part(self.label):
+                self._read_leaf(part, payload if isinstance(payload, bytes) else b"", is_alternative)
         if any(isinstance(defect, CUT_SHORT) for defect in part.defects):
             self.draft.gap(GapCode.CORRUPT, self.label)
 
@@ -139,13 +162,13 @@ class Letter:
         read_links(links, self.draft, f"{self.label}, ")
 
     def _header(self, value: str) -> str:
-        text = decode(value.encode(errors="surrogateescape"), self.draft, where="headers")
+        text = decode(_raw(value), self.draft, where="headers")
         return ENCODED_WORDS.sub(self._encoded_words, " ".join(text.split()))
 
     def _encoded_words(self, match: re.Match[str]) -> str:
         try:
             pieces = decode_header(match[0])
-        except errors.HeaderParseError:
+        except (errors.HeaderParseError, UnicodeError):
             return match[0]
         return "".join(
             piece if isinstance(piece, str) else decode(piece, self.draft, charset, where="headers")

@@ -72,6 +72,11 @@ class Picture:
     digits: list[bytes] = field(default_factory=list)
     measures: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def data(self) -> bytes:
+        digits = re.sub(rb"[^0-9a-fA-F]", b"", b"".join(self.digits))
+        return bytes.fromhex(digits[: len(digits) // 2 * 2].decode())
+
     def points(self, goal: str, scale: str) -> float:
         return self.measures.get(goal, 0) * self.measures.get(scale, 100) / 100 / TWIPS_PER_POINT
 
@@ -96,11 +101,8 @@ def read(source: BinaryIO, draft: Draft) -> None:
         if text:
             draft.write(f"[{label}] {text}", label)
     for number, picture in enumerate(reader.pictures, 1):
-        with draft.part(where := f"picture {number}"):
-            size = picture.points("picwgoal", "picscalex"), picture.points("pichgoal", "picscaley")
-            read_picture(
-                bytes.fromhex(b"".join(picture.digits).replace(b" ", b"").decode()), draft, where, size
-            )
+        size = picture.points("picwgoal", "picscalex"), picture.points("pichgoal", "picscaley")
+        read_picture(picture.data, draft, f"picture {number}", size)
     for number in range(1, reader.objects + 1):
         draft.gap(GapCode.UNSUPPORTED, f"embedded object {number}")
 

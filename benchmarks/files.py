@@ -1,0 +1,144 @@
+"""How much of a folder of ordinary files is read: `python -m benchmarks.files`.
+
+Prints the figures for this environment, and for each `--also PYTHON`, such as one with the extras.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmarks.sample_pdf import pdf_of, text_page
+from materials.parsing import media_types
+from materials.parsing.limits import ParseLimits
+from materials.parsing.outcomes import Extracted, Failed
+from materials.parsing.registry import EXTRAS, has_extra, parser_for
+from materials.parsing.sandbox import confinement, parse_in_child
+from materials.parsing.sniffing import media_type_of
+
+ROOT = Path(__file__).resolve().parents[1]
+SAMPLE_FILES = Path(os.environ.get("SAYSO_SAMPLE_DATA", ROOT.parent / "shared" / "data")) / "files"
+MODELS_DIR = Path(os.environ.get("SAYSO_DATA_DIR", ROOT / ".sayso")) / "models"
+PHRASE_TARGET = 0.95
+DEMOTED_TARGET = 2
+SENTENCE = "The tenant shall keep the premises in good repair and pay the rent on the first day"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    name: str
+    expected: str
+    status: str
+    phrases: int
+    missing: int
+    deleted_shown: int
+    seconds: float
+
+    @property
+    def is_silent_loss(self) -> bool:
+        return self.status == "complete" and self.missing > 0
+
+    @property
+    def is_demoted(self) -> bool:
+        return self.expected == "complete" and self.status != "complete"
+
+
+def comparable(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def measure(entry: dict[str, Any], folder: Path, models_dir: Path) -> Result:
+    path = folder / entry["file"]
+    started = time.perf_counter()
+    with path.open("rb") as source:
+        media_type = media_type_of(source, path.name)
+    text, status = "", "refused"
+    if parser_for(media_type):
+        outcome = parse_in_child(path, media_type, ParseLimits(), models_dir=models_dir)
+        if isinstance(outcome, Failed):
+            status = f"failed: {outcome.code}"
+        else:
+            text, status = comparable(outcome.text), "partial" if outcome.gaps else "complete"
+    return Result(
+        name=path.name,
+        expected=entry["expect_status"],
+        status=status,
+        phrases=len(entry["must_contain"]),
+        missing=sum(comparable(phrase) not in text for phrase in entry["must_contain"]),
+        deleted_shown=sum(comparable(phrase) in text for phrase in entry.get("must_not_contain", [])),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def measure_all(folder: Path, models_dir: Path) -> list[Result]:
+    return [
+        measure(entry, folder, models_dir) for entry in json.loads((folder / "manifest.json").read_text())
+    ]
+
+
+def report(results: list[Result]) -> bool:
+    """Print the figures, and say whether they meet the targets."""
+    print(f"{'file':28}{'expected':11}{'status':19}{'phrases':9}seconds")
+    for one in results:
+        phrases = f"{one.phrases - one.missing}/{one.phrases}"
+        print(f"{one.name:28}{one.expected:11}{one.status:19}{phrases:9}{one.seconds:.2f}")
+    total = sum(one.phrases for one in results)
+    found = total - sum(one.missing for one in results)
+    losses = sum(one.is_silent_loss for one in results)
+    demoted = sum(one.is_demoted for one in results)
+    deleted = sum(one.deleted_shown for one in results)
+    print(f"\nSilent losses: {losses} of {len(results)} files")
+    print(f"Phrases found: {found} of {total} ({found / total:.1%})")
+    print(f"Expected complete, reported otherwise: {demoted}")
+    print(f"Deleted phrases shown: {deleted}")
+    finds_enough = found / total >= PHRASE_TARGET or not all(map(has_extra, EXTRAS))
+    return not losses and not deleted and demoted <= DEMOTED_TARGET and finds_enough
+
+
+def pdf_seconds(pages: int, models_dir: Path) -> float:
+    """The median of three runs, each including the start of the child process."""
+    timings = []
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(pdf_of(*(text_page(*[f"{page}. {SENTENCE}"] * 45) for page in range(pages))))
+        file.flush()
+        for _ in range(3):
+            started = time.perf_counter()
+            outcome = parse_in_child(Path(file.name), media_types.PDF, ParseLimits(), models_dir=models_dir)
+            timings.append(time.perf_counter() - started)
+            if not isinstance(outcome, Extracted) or len(outcome.sections) != pages:
+                raise SystemExit(f"The {pages}-page PDF was not read whole.")
+    return sorted(timings)[1]
+
+
+def main() -> int:
+    options = argparse.ArgumentParser(prog="python -m benchmarks.files", description=__doc__)
+    options.add_argument("--files", type=Path, default=SAMPLE_FILES, help="a folder with a manifest.json")
+    options.add_argument("--models", type=Path, default=MODELS_DIR, help="where the speech model is kept")
+    options.add_argument("--also", action="append", default=[], metavar="PYTHON")
+    chosen = options.parse_args()
+
+    print(f"Extras: {', '.join(filter(has_extra, EXTRAS)) or 'none'}. {confinement()}\n")
+    passed = True
+    if (chosen.files / "manifest.json").is_file():
+        passed = report(measure_all(chosen.files, chosen.models))
+    else:
+        print(f"Skipped the sample files: {chosen.files} has no manifest.json. Set SAYSO_SAMPLE_DATA.")
+    short, long = pdf_seconds(50, chosen.models), pdf_seconds(500, chosen.models)
+    print(
+        f"Text PDF: 50 pages in {short:.2f} s, 500 in {long:.2f} s ({long / short:.1f} times)\n", flush=True
+    )
+    for python in chosen.also:
+        command = [python, "-m", "benchmarks.files", "--files", chosen.files, "--models", chosen.models]
+        passed &= subprocess.run(command, check=False).returncode == 0
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

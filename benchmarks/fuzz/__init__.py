@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of the parsers and decoders that Sayso implements itself."""

@@ -1,0 +1,78 @@
+"""Small inputs that reach most branches, for the fuzzer to start from."""
+
+BYTES = (
+    "déjà vu, très sûr".encode("cp1252"),
+    "Привет, как дела".encode("cp1251"),
+    "名前,住所\n東京".encode("cp932"),
+    "東京の天気".encode("iso2022_jp"),
+    "one,two\nthree".encode("utf-16-le"),
+    "wide".encode("utf-32"),
+    "café ".encode() + b"caf\xe9",
+    rb'{"a": "\u00e9\ud83d\ude00\\u00e9"}',
+    b'<?xml version="1.0" encoding="koi8-r"?><a>&#233;&#x1F600;\xc1</a>',
+    b"From: a@example.org\nMessage-ID: <1>\n\nHello",
+    b"PK\x03\x04PK\x01\x02"
+    + bytes(24)
+    + b"\x08"
+    + bytes(17)
+    + b"mimetypePK\x05\x06"
+    + bytes(12)
+    + b"\x04\0\0\0\0\0",
+    b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(1100),
+    b"\xff\xd8\xff\xe0\x00\x04ab\xff\xc0\x00\x11\x08\x01\x00\x01\x00",
+    b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\0\0\1\0",
+    b"\xb6\x01\x0c\x00" + bytes(10) + b"\x02\x00\x3c\x00\x03\x00\x00hi\x14\x00\x06\x00\x03\x00\x00&Cx",
+)
+
+RTF = (
+    rb"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0\fcharset204 Arial;}{\f1\fcharset128 Mincho;}}"
+    rb"\uc1\u233e {\f1\'93\'8c}\par{\footnote note}{\header top}{\deleted gone\plain}a\cell b\cell\row}",
+    rb"{\rtf1\mac{\shp{\*\shpinst{\sp{\sn pib}{\sv{\pict\picwgoal9000\pichgoal9000\picscalex50 89504e47}}}"
+    rb"{\shptxt box}}}{\object{\*\objdata 01}{\result x}}{\upr{a}{\*\ud{\u-10179?\u-8704?}}}{\pict\bin2 ab}}",
+)
+
+WEB_AND_MAIL = (
+    b"<html><meta charset=koi8-r><title/><ol start=3><li value=5>a<ul><li>b</ul></ol>"
+    b"<pre> x </pre>1<sup>2</sup>"
+    b"<table><tr><td colspan=2><p>a<br>b<td><table><tr><th>c</table></table><input type=checkbox checked>"
+    b"<img alt=x width=400 height=300 src='data:image/png;base64,iVBORw0KGgo='>"
+    b"<iframe srcdoc='<p>in'></iframe>",
+    b"From a@example.org Mon Jan  5 10:00:00 2026\n"
+    b"From: =?utf-8?b?w6k=?= =?latin1?q?=E9?=\nSubject: caf\xe9\n"
+    b"Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: multipart/alternative; boundary=c\n\n"
+    b"--c\nContent-Type: text/plain; charset=utf-7; format=flowed; delsp=yes\n\nHi \nthere\n"
+    b"--c\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<p>H=69\n--c--\n"
+    b"--b\nContent-Disposition: attachment; filename*=utf-8''a%C3%A9.txt\n"
+    b"Content-Transfer-Encoding: base64\n\naGk=\n"
+    b"--b\nContent-Type: message/rfc822\n\nSubject: inner\n\nBody\n"
+    b"--b\nContent-Type: message/delivery-status\n\nAction: failed\n--b--\n",
+)
+
+RELATIONSHIPS = (
+    b'<r><R Id="1" Type="numbering" Target="numbering.xml"/><R Id="2" Type="styles" Target="styles.xml"/>'
+    b'<R Id="3" Type="image" Target="styles.xml"/><R Id="4" Type="comments" Target="styles.xml"/></r>'
+)
+
+OFFICE = (
+    b'<abstractNum abstractNumId="1"><lvl ilvl="0"><start val="3"/>'
+    b'<numFmt val="upperRoman"/><lvlText val="%1.%2"/>'
+    b'</lvl></abstractNum><num numId="1"><abstractNumId val="1"/><lvlOverride ilvl="0">'
+    b'<startOverride val="2"/>'
+    b'</lvlOverride></num><style styleId="s"><basedOn val="s"/></style><p><pPr><pStyle val="s"/><numPr>'
+    b'<numId val="1"/><ilvl val="0"/></numPr></pPr><t>a</t><del><t>b</t></del>'
+    b'<footnoteReference id="1"/></p>',
+    b'<tr><trPr><gridBefore val="1"/></trPr><tc><tcPr><gridSpan val="2"/></tcPr>'
+    b'<sym font="Symbol" char="F061"/>'
+    b'</tc></tr><AlternateContent><Choice><extent cx="9000000" cy="9000000"/><blip embed="3"/></Choice>'
+    b'</AlternateContent><shape style="width:9cm;height:4in"><imagedata id="3"/></shape><ser><val><pt>'
+    b'<v>0.30000000000000004</v></pt></val></ser><ffData><ddList><result val="0"/>'
+    b'<listEntry val="x"/></ddList>'
+    b'</ffData><comment ref="A1"><text>c</text></comment><den><t>2</t></den><txbxContent><p/></txbxContent>',
+    b'<body><spreadsheet><table name="s"><table-row number-rows-repeated="2"><c number-columns-repeated="3"/>'
+    b'<c date-value="2026-01-05"><p>a<s c="2"/><annotation><creator/><p>n</p>'
+    b'</annotation></p></c></table-row></table>'
+    b'<page><frame width="9cm" height="9cm"><image href="content.xml"/><desc>d</desc>'
+    b'</frame></page></spreadsheet>'
+    b"</body><master-styles><master-page><footer><p>f<page-number>1</page-number></p>"
+    b"</footer></master-page></master-styles>",
+)

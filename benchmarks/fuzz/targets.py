@@ -1,0 +1,97 @@
+"""Each target feeds bytes to our own code. Any error but those that mean "damaged" is a finding."""
+
+import binascii
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from io import BytesIO
+from types import ModuleType
+
+from lxml import etree
+
+from benchmarks.fuzz import seeds
+from materials.parsing import sniffing
+from materials.parsing.draft import Draft
+from materials.parsing.formats import data, html, legacy_workbook, mail, opendocument, rtf, text, word
+from materials.parsing.job import Job
+from materials.parsing.limits import MIB, ParseLimits
+from materials.parsing.outcomes import Extracted, LimitExceeded, Unreadable
+from materials.parsing.pictures import read_picture
+from materials.parsing.registry import parser_for
+
+LIMITS = ParseLimits(max_characters=200_000, archive_members=20, archive_bytes=MIB)
+DAMAGE = (Unreadable, LimitExceeded, etree.XMLSyntaxError, binascii.Error)
+
+
+class StrictDraft(Draft):
+    """In production any error in a part becomes a gap, which would hide our own mistakes here."""
+
+    @contextmanager
+    def part(self, where: str) -> Iterator[None]:
+        with suppress(*DAMAGE):
+            yield
+
+
+def read_with(module: ModuleType, content: bytes) -> None:
+    draft = StrictDraft(Job(LIMITS))
+    with suppress(*DAMAGE):
+        module.read(BytesIO(content), draft)
+    outcome = draft.finish()  # An `Extracted` checks its own text and offsets.
+    assert not isinstance(outcome, Extracted) or len(outcome.text) <= LIMITS.max_characters
+
+
+def raw_bytes(content: bytes) -> None:
+    """Sniffing, text decoding, picture headers and XLS records."""
+    media_type = sniffing.media_type_of(BytesIO(content), "")
+    assert not (sniffing.refuses_early(content) and parser_for(media_type))
+    read_with(text, content)
+    read_with(data, content)
+    read_picture(content, Draft(Job(LIMITS)), "picture")
+    list(legacy_workbook.remarks_in(content))
+
+
+def web_and_mail(content: bytes) -> None:
+    read_with(html if content.startswith(b"<") else mail, content)
+
+
+def office(content: bytes) -> None:
+    """The bytes are XML, mended and then packed: mutating a ZIP would only ever break its checksums."""
+    try:
+        root = etree.fromstring(b"<r>%b</r>" % content, etree.XMLParser(recover=True, resolve_entities=False))
+    except etree.XMLSyntaxError:
+        return
+    xml = etree.tostring(root) if root is not None else b""
+    package = BytesIO()
+    with zipfile.ZipFile(package, "w") as parts:
+        for name in (
+            "word/document.xml",
+            "word/numbering.xml",
+            "word/styles.xml",
+            "content.xml",
+            "styles.xml",
+        ):
+            parts.writestr(name, xml)
+        parts.writestr("word/_rels/document.xml.rels", seeds.RELATIONSHIPS)
+    read_with(word, package.getvalue())
+    read_with(opendocument, package.getvalue())
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    run: Callable[[bytes], None]
+    seeds: tuple[bytes, ...]
+
+    @property
+    def words(self) -> set[bytes]:
+        """The seeds' own tags and keywords, for the fuzzer to splice in."""
+        return set(re.findall(rb"</?[\w-]{1,30}>?|\\?[a-zA-Z][\w/-]{1,30}", b" ".join(self.seeds)))
+
+
+TARGETS = {
+    "bytes": Target(raw_bytes, seeds.BYTES),
+    "rtf": Target(lambda content: read_with(rtf, content), seeds.RTF),
+    "web-and-mail": Target(web_and_mail, seeds.WEB_AND_MAIL),
+    "office": Target(office, seeds.OFFICE),
+}

@@ -1,0 +1,34 @@
+"""Writes small PDFs by hand, for benchmarks and tests."""
+
+
+def text_page(*lines: str) -> bytes:
+    shown = b" ".join(b"(%b) '" % line.encode("cp1252") for line in lines)
+    return b"BT /F1 11 Tf 15 TL 50 760 Td %b ET " % shown
+
+
+def picture(width: int, height: int, left: int = 0, bottom: int = 0) -> bytes:
+    """Draws a grey image of this size in points."""
+    return b"q %d 0 0 %d %d %d cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q " % (width, height, left, bottom)
+
+
+def pdf_of(*pages: bytes) -> bytes:
+    """A PDF with one page for each content stream."""
+    kids = b" ".join(b"%d 0 R" % (4 + 2 * index) for index in range(len(pages)))
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R >>",
+        b"<< /Type /Pages /Kids [%b] /Count %d >>" % (kids, len(pages)),
+        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    ]
+    for content in pages:
+        objects.append(
+            b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R"
+            b" /Resources << /Font << /F1 3 0 R >> >> >>" % (len(objects) + 2)
+        )
+        objects.append(b"<< /Length %d >>\nstream\n%b\nendstream" % (len(content), content))
+    file, table = bytearray(b"%PDF-1.7\n"), bytearray(b"0000000000 65535 f \n")
+    for number, body in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(file)
+        file += b"%d 0 obj\n%b\nendobj\n" % (number, body)
+    size = len(objects) + 1
+    trailer = b"trailer\n<< /Size %d /Root 1 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (size, len(file))
+    return bytes(file + b"xref\n0 %d\n" % size + table + trailer)
