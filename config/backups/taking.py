@@ -67,11 +67,16 @@ def _capture(url: str, draft: Path) -> datetime:
 
 
 def _stored_keys(connection: psycopg.Connection[Any]) -> set[str]:
+    """The files that rows refer to. Those still arriving or already doomed belong in no backup."""
     try:
-        return {key for (key,) in connection.execute("SELECT key FROM core_storedfile")}
+        connection.execute("SET row_security = off")  # an error, in place of a backup that lacks rows
+        return {key for (key,) in connection.execute("SELECT key FROM core_storedfile WHERE state = 'held'")}
     except psycopg.errors.UndefinedTable:
+        raise InstallationError("There is nothing to back up: this database is empty.") from None
+    except psycopg.errors.InsufficientPrivilege:
         raise InstallationError(
-            "There is nothing to back up: this database has never been migrated."
+            "A backup has to read every tenant. Set DATABASE_OWNER_URL to a role that row-level security "
+            "does not bind: the tables' owner if another role serves, or else one with BYPASSRLS."
         ) from None
 
 

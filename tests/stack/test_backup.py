@@ -1,0 +1,107 @@
+"""`sayso backup` while serving, and `sayso restore` into an empty folder."""
+
+import shutil
+import stat
+from types import SimpleNamespace
+
+import pytest
+
+from config.installation import Installation
+from config.stack import embedded_postgres
+from tests.journeys.stack import Stack
+from tests.stack import traffic
+
+# What defines the database besides its rows: the walls must come back with the data.
+SCHEMA = {
+    "columns": "SELECT table_name, column_name, udt_name, is_nullable FROM information_schema.columns"
+    " WHERE table_schema = 'public'",
+    "indexes": "SELECT indexname FROM pg_indexes WHERE schemaname = 'public'",
+    "constraints": "SELECT conrelid::regclass::text, conname FROM pg_constraint"
+    " WHERE connamespace = 'public'::regnamespace AND contype <> 'n'",
+    "policies": "SELECT tablename, policyname, qual FROM pg_policies",
+    "triggers": "SELECT pg_get_triggerdef(oid), tgenabled FROM pg_trigger WHERE NOT tgisinternal",
+    "rights": "SELECT relname, relowner::regrole::text, relrowsecurity, relacl::text FROM pg_class"
+    " WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')",
+}
+REBASED = "core_event"  # its cursor is shifted on purpose, so only its other columns are compared
+
+
+def everything(stack):
+    tables = [name for (name,) in stack.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")]
+    files = stack.data_dir / "files"
+    return {
+        **{name: sorted(stack.sql(query), key=str) for name, query in SCHEMA.items()},
+        **{
+            name: stack.sql(f'SELECT t::text FROM "{name}" t ORDER BY 1')
+            for name in tables
+            if name != REBASED
+        },
+        REBASED: stack.sql(f"SELECT (to_jsonb(t) - 'horizon')::text FROM {REBASED} t ORDER BY 1"),
+        "files": {path.relative_to(files): path.read_bytes() for path in files.rglob("*") if path.is_file()},
+        "secret": (stack.data_dir / "secret_key").read_text(),
+    }
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("original")
+    with Stack(folder / "data") as stack:
+        stack.bootstrap("globex", operator="grace")
+        key = stack.bootstrap("acme")["key"]
+        with stack.api(key) as api:
+            session = traffic.open_session(api)
+            kept, deleted = (traffic.upload(api, session, text) for text in ("Kept: 日本語\t\\N", "Deleted."))
+            for material in (kept, deleted):
+                traffic.round_text(api, session, material)
+            api.delete(f"/materials/{deleted}").raise_for_status()
+            proposal = {"user": "ada", "agent": traffic.AGENT, "key": "language", "value": "de"}
+            api.post("/proposals", json=proposal).raise_for_status()
+        stack.run("backup", folder / "backup")
+        contents = everything(stack)
+    return SimpleNamespace(
+        stack=stack, backup=folder / "backup", contents=contents, key=key, session=session, kept=kept
+    )
+
+
+def test_a_restored_installation_equals_the_original_and_serves_its_old_keys(original, tmp_path):
+    restored = Stack(tmp_path / "data")
+
+    restored.run("restore", original.backup)
+
+    with embedded_postgres(Installation(restored.data_dir)):
+        assert everything(restored) == original.contents
+    assert len(original.contents["files"]) == 1
+    assert original.contents["policies"]
+    with restored, restored.api(original.key) as api:
+        assert traffic.round_text(api, original.session, original.kept) == "Kept: 日本語\t\\N"
+        traffic.assert_serves(restored, original.key)
+
+
+def test_a_backup_is_private(original):
+    assert stat.S_IMODE(original.backup.stat().st_mode) == 0o700
+
+
+def test_a_backup_never_replaces_another(original):
+    result = original.stack.run("backup", original.backup, check=False)
+
+    assert (result.returncode, "already holds something" in result.stderr) == (1, True)
+
+
+def test_a_restore_never_overwrites_data(original):
+    result = original.stack.run("restore", original.backup, check=False)
+
+    assert (result.returncode, "already in use" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("pattern", ["database.dump", "manifest.json", "files/*/*/*"])
+def test_a_damaged_backup_is_refused_before_anything_is_restored(original, tmp_path, pattern):
+    damaged = shutil.copytree(original.backup, tmp_path / "damaged")
+    [victim] = damaged.glob(pattern)
+    victim.write_bytes(victim.read_bytes()[:-2])
+    empty = Stack(tmp_path / "data")
+
+    result = empty.run("restore", damaged, check=False)
+
+    assert result.returncode == 1
+    assert victim.name in result.stderr
+    assert not (empty.data_dir / "postgres").exists()
