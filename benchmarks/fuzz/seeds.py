@@ -70,9 +70,27 @@ OFFICE = (
     b'</ffData><comment ref="A1"><text>c</text></comment><den><t>2</t></den><txbxContent><p/></txbxContent>',
     b'<body><spreadsheet><table name="s"><table-row number-rows-repeated="2"><c number-columns-repeated="3"/>'
     b'<c date-value="2026-01-05"><p>a<s c="2"/><annotation><creator/><p>n</p>'
-    b'</annotation></p></c></table-row></table>'
+    b"</annotation></p></c></table-row></table>"
     b'<page><frame width="9cm" height="9cm"><image href="content.xml"/><desc>d</desc>'
-    b'</frame></page></spreadsheet>'
+    b"</frame></page></spreadsheet>"
     b"</body><master-styles><master-page><footer><p>f<page-number>1</page-number></p>"
     b"</footer></master-page></master-styles>",
+)
+
+WORKBOOK_PARTS = {
+    "_rels/.rels": b'<Relationships><Relationship Id="1" Target="xl/workbook.xml" '
+    b'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/>'
+    b"</Relationships>",
+    "xl/workbook.xml": b'<workbook xmlns:r="r"><sheets><sheet name="S" r:id="1"/></sheets></workbook>',
+    "xl/_rels/workbook.xml.rels": b'<Relationships><Relationship Id="1" Target="worksheets/sheet1.xml" '
+    b'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet"/>'
+    b'<Relationship Id="2" Type="styles" Target="styles.xml"/></Relationships>',
+}
+
+SHEETS = (
+    b'<numFmts><numFmt numFmtId="164" formatCode="0.00 [$EUR-407];00%"/></numFmts><cellXfs><xf numFmtId="9"/>'
+    b'<xf numFmtId="164"/><xf numFmtId="22"/><xf numFmtId="46"/></cellXfs><sheetData><row r="2">'
+    b'<c r="B2" s="1"><v>1.5E3</v></c><c s="2"><v>46027.5</v></c><c s="3"><v>-2</v></c><c><f>A1</f></c></row>'
+    b'<row><c t="e"><v>#N/A</v></c><c t="b"><v>1</v></c><c t="inlineStr"><is><t>x</t></is></c></row>'
+    b"</sheetData><headerFooter><oddHeader>&amp;CTop</oddHeader></headerFooter>",
 )

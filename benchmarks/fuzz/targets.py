@@ -10,19 +10,30 @@ from io import BytesIO
 from types import ModuleType
 
 from lxml import etree
+from python_calamine import CalamineError
 
 from benchmarks.fuzz import seeds
 from materials.parsing import sniffing
 from materials.parsing.draft import Draft
-from materials.parsing.formats import data, html, legacy_workbook, mail, opendocument, rtf, text, word
+from materials.parsing.formats import (
+    data,
+    html,
+    legacy_workbook,
+    mail,
+    opendocument,
+    rtf,
+    text,
+    word,
+    workbook,
+)
 from materials.parsing.job import Job
 from materials.parsing.limits import MIB, ParseLimits
 from materials.parsing.outcomes import Extracted, LimitExceeded, Unreadable
 from materials.parsing.pictures import read_picture
 from materials.parsing.registry import parser_for
 
-LIMITS = ParseLimits(max_characters=200_000, archive_members=20, archive_bytes=MIB)
-DAMAGE = (Unreadable, LimitExceeded, etree.XMLSyntaxError, binascii.Error)
+LIMITS = ParseLimits(max_characters=200_000, archive_members=20, archive_bytes=MIB, memory_bytes=16 * MIB)
+DAMAGE = (Unreadable, LimitExceeded, etree.XMLSyntaxError, binascii.Error, CalamineError)
 
 
 class StrictDraft(Draft):
@@ -56,26 +67,25 @@ def web_and_mail(content: bytes) -> None:
     read_with(html if content.startswith(b"<") else mail, content)
 
 
-def office(content: bytes) -> None:
-    """The bytes are XML, mended and then packed: mutating a ZIP would only ever break its checksums."""
-    try:
-        root = etree.fromstring(b"<r>%b</r>" % content, etree.XMLParser(recover=True, resolve_entities=False))
-    except etree.XMLSyntaxError:
-        return
-    xml = etree.tostring(root) if root is not None else b""
+def packed(content: bytes, names: tuple[str, ...], fixed: dict[str, bytes]) -> bytes:
+    """The bytes as XML, mended and put in each named part: mutating a ZIP would only break its checksums."""
+    root = etree.fromstring(b"<r>%b</r>" % content, etree.XMLParser(recover=True, resolve_entities=False))
     package = BytesIO()
     with zipfile.ZipFile(package, "w") as parts:
-        for name in (
-            "word/document.xml",
-            "word/numbering.xml",
-            "word/styles.xml",
-            "content.xml",
-            "styles.xml",
-        ):
+        for name, xml in (dict.fromkeys(names, etree.tostring(root)) | fixed).items():
             parts.writestr(name, xml)
-        parts.writestr("word/_rels/document.xml.rels", seeds.RELATIONSHIPS)
-    read_with(word, package.getvalue())
-    read_with(opendocument, package.getvalue())
+    return package.getvalue()
+
+
+def office(content: bytes) -> None:
+    names = ("word/document.xml", "word/numbering.xml", "word/styles.xml", "content.xml", "styles.xml")
+    package = packed(content, names, {"word/_rels/document.xml.rels": seeds.RELATIONSHIPS})
+    read_with(word, package)
+    read_with(opendocument, package)
+
+
+def sheets(content: bytes) -> None:
+    read_with(workbook, packed(content, ("xl/worksheets/sheet1.xml", "xl/styles.xml"), seeds.WORKBOOK_PARTS))
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +104,5 @@ TARGETS = {
     "rtf": Target(lambda content: read_with(rtf, content), seeds.RTF),
     "web-and-mail": Target(web_and_mail, seeds.WEB_AND_MAIL),
     "office": Target(office, seeds.OFFICE),
+    "workbook": Target(sheets, seeds.SHEETS),
 }

@@ -81,6 +81,8 @@ def _mostly_utf8(data: bytes) -> str | None:
     decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
     text = decoder.decode(data)
     cut = decoder.getstate()[0]
+    if len(cut) == 1 and cut >= b"\xe0" and data[-2:-1].isalpha():
+        text, cut = text + cut.decode("ascii", "surrogateescape"), b""  # An accent that ends a Latin word.
     valid = ESCAPED_BYTE.sub("", text)
     invalid_count = len(text) - len(valid)
     # Legacy double-byte text forms valid UTF-8 by chance, but far less often than invalid.

@@ -27,6 +27,7 @@ NOTHING_READ: dict[str, tuple[FailureCode, str]] = {
     ),
     GapCode.ENCRYPTED: (FailureCode.ENCRYPTED, "The content is encrypted. Save a copy without a password."),
     GapCode.CORRUPT: (FailureCode.CORRUPT, "The file is damaged, and no part of it could be read."),
+    FailureCode.TOO_LARGE: (FailureCode.TOO_LARGE, "Every part with content is too large to read."),
     GapCode.TIMEOUT: (FailureCode.TIMEOUT, "The time limit passed before any text was recognised."),
     GapCode.UNRECOGNISED: (FailureCode.NO_TEXT, "No text was recognised in the file."),
     GapCode.UNSUPPORTED: (FailureCode.NO_TEXT, "The file holds only content that no parser reads."),

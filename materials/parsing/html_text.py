@@ -1,5 +1,6 @@
 """The text of an HTML page as a reader meets it: blocks on their own lines, and rows as rows."""
 
+import html
 import re
 from dataclasses import dataclass, field
 
@@ -14,6 +15,8 @@ DECLARED_CHARSET = re.compile(
 )
 # XHTML may close these in their start tag. An HTML parser would take the rest of the page as their content.
 SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|template)(\s[^<>]*)?/>", re.I)
+# Likewise, it would take XHTML's literal sections for comments.
+CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[|</script|</style).)*?)\]\]>", re.DOTALL)
 WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 NOT_SHOWN = {"script", "style", "template", "rp"}
 PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "table", "title", "hr", "figure"}
@@ -141,7 +144,7 @@ class Page:
 def _is_data_cell(cell: LexborNode) -> bool:
     """As against a cell that lays out a whole page or letter, whose paragraphs must stay apart."""
     for count, node in enumerate(cell.traverse()):
-        if count > 20 or node.tag in {"table", "pre"}:
+        if count > 60 or node.tag in {"table", "pre"}:
             return False
     return len(cell.text()) < 500
 
@@ -161,6 +164,7 @@ def _input_text(node: LexborNode) -> str:
 
 def page_from(markup: str) -> Page:
     page = Page()
+    markup = CDATA.sub(lambda section: html.escape(section[1]), markup)
     tree = LexborHTMLParser(SELF_CLOSED.sub(r"<\1\2></\1>", markup))
     if tree.root is not None:
         page.walk(tree.root)

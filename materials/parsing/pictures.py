@@ -4,8 +4,9 @@ import re
 import struct
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from materials.parsing import media_types as types
 from materials.parsing.draft import Draft
@@ -50,12 +51,25 @@ def read_picture(
         draft.note(LOGO_NOTE)
     elif media_type_of(BytesIO(data), "") not in types.IMAGES:
         draft.gap(GapCode.UNSUPPORTED, where)
-    elif not has_extra("ocr"):
-        draft.gap(GapCode.NEEDS_OCR, where)
     else:
-        from materials.parsing.recognition import ocr
+        with draft.part(where):
+            recognise_file(BytesIO(data), draft, where, page=page)
 
-        recognise(lambda: next(ocr.frames(BytesIO(data))), draft, where, page=page)
+
+def recognise_file(source: BinaryIO, draft: Draft, where: str = "", *, page: int | None = None) -> None:
+    """An image file, or one `where` in a document. A TIFF can have many pages."""
+    if not has_extra("ocr"):
+        draft.gap(GapCode.NEEDS_OCR, where or "page 1")
+        return
+    from materials.parsing.recognition import ocr
+
+    image = ocr.open_image(source)
+    for number, frame in enumerate(ocr.pages_of(image), 1):
+        recognise(
+            partial(ocr.upright, frame), draft, where or f"page {number}", page=page if where else number
+        )
+    if ocr.is_animation(image):
+        draft.gap(GapCode.UNSUPPORTED, f"{where or 'page 1'}, later frames")
 
 
 def recognise(render: Callable[[], "Image"], draft: Draft, where: str, *, page: int | None = None) -> None:

@@ -28,11 +28,17 @@ NOT_CONTENT = {
     *("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"),
     *("application/applefile", "text/css"),
 }
-CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
+DAMAGE = (
+    errors.CloseBoundaryNotFoundDefect,
+    errors.StartBoundaryNotFoundDefect,
+    errors.InvalidBase64LengthDefect,
+)
 
 
 class TolerantMessage(Message):
-    def get_param(self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True) -> Any:
+    def get_param(
+        self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True
+    ) -> Any:
         """The library raises on a malformed extended parameter, and would lose the message over a name."""
         try:
             value = super().get_param(param, failobj, header, unquote)
@@ -49,7 +55,7 @@ class RawHeaders(Compat32):
     message_factory = TolerantMessage
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
+        return value.strip()
 
 
 def read(source: BinaryIO, draft: Draft) -> None:
@@ -95,7 +101,7 @@ class Letter:
             payload = part.get_payload(decode=True)
             with self.draft.part(self.label):
                 self._read_leaf(part, payload if isinstance(payload, bytes) else b"", is_alternative)
-        if any(isinstance(defect, CUT_SHORT) for defect in part.defects):
+        if any(isinstance(defect, DAMAGE) for defect in part.defects):
             self.draft.gap(GapCode.CORRUPT, self.label)
 
     def _read_children(self, part: Message, is_alternative: bool) -> None:

@@ -15,7 +15,17 @@ from materials.parsing.pictures import read_picture, size_from_lengths
 
 MANIFEST = "META-INF/manifest.xml"
 CHARACTERS = {"tab": "\t", "line-break": "\n"}
-SKIPPED = {"tracked-changes", "note-citation", "ruby-text", "binary-data", "index-title-template", "scripts"}
+SKIPPED = {
+    "tracked-changes",
+    "note-citation",
+    "ruby-text",
+    "binary-data",
+    "index-title-template",
+    "scripts",
+    "page-number",
+    "page-count",
+    "sheet-name",
+}
 COMMENT_DETAILS = {"creator", "date", "date-string", "creator-initials", "sender-initials"}
 WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 MAX_SPACES = 100
@@ -83,7 +93,9 @@ class Document:
             for region in master:
                 is_prompt = attribute(region, "class") or tag_of(region) == "notes"
                 if not is_prompt and attribute(region, "display") != "false":
-                    texts.append(self._text_of(region) if _has_own_words(region) else "")
+                    texts.append(self._text_of(region))
+        # Every spreadsheet is saved with a footer of "Page" and a number.
+        texts = [text for text in texts if text != "Page"]
         if text := "\n".join(filter(None, dict.fromkeys(texts))):
             self._draft.write(f"[headers and footers]\n{text}", "headers and footers")
         if not self._masters:
@@ -206,10 +218,3 @@ class Document:
             self._write(root, where, page=page)
         finally:
             self._part = outer
-
-
-def _has_own_words(region: Element) -> bool:
-    """Every spreadsheet is saved with a header of the sheet's name and a footer of "Page" and a number."""
-    for field in region.iter("{*}page-number", "{*}page-count", "{*}sheet-name"):
-        field.text = ""
-    return region.find(".//{*}frame") is not None or "".join(region.itertext()).strip() not in {"", "Page"}

@@ -53,6 +53,8 @@ def _read_page(content: PageContent, number: int, draft: Draft) -> None:
         draft.write_recognised(content.text, where, page=number)
     else:
         draft.write(content.text, where, page=number)
+        if content.is_partly_garbled:
+            draft.gap(GapCode.UNDECODABLE, where)
         if content.may_show_more:
             recognise(partial(content.render, with_text=False), draft, where, page=number)
         elif content.pictures:

@@ -34,6 +34,7 @@ ASIDES = {
     **dict.fromkeys(("header", "headerl", "headerr", "headerf"), "header"),
     **dict.fromkeys(("footer", "footerl", "footerr", "footerf"), "footer"),
     **dict.fromkeys(("shptxt", "dptxbxtext"), "text box"),
+    "sp": "shape property",
     "footnote": "footnote",
     "annotation": "comment",
 }
@@ -63,6 +64,7 @@ FONT_CODECS = {
     254: "cp437",
     255: "cp850",
 }
+WORD_ART = "gtextUNICODE"
 UTF8_CODE_PAGE = 65001
 TWIPS_PER_POINT = 20
 
@@ -98,6 +100,8 @@ def read(source: BinaryIO, draft: Draft) -> None:
     reader.feed(source.read())
     draft.write(_tidied(reader.body), "body")
     for label, text in dict.fromkeys((label, _tidied(pieces)) for label, pieces in reader.asides):
+        if label == "shape property":
+            label, text = "text box", text.partition(WORD_ART)[2].strip()
         if text:
             draft.write(f"[{label}] {text}", label)
     for number, picture in enumerate(reader.pictures, 1):
@@ -126,6 +130,7 @@ class Reader:
         self._bytes = bytearray()
         self._fallback_left = 0
         self._is_optional = False
+        self._at_group_start = False
 
     def feed(self, data: bytes) -> None:
         position = max(data.find(b"{"), 0)
@@ -147,6 +152,7 @@ class Reader:
     def _brace(self, brace: bytes) -> None:
         self._flush()
         self._fallback_left, self._is_optional = 0, False
+        self._at_group_start = brace == b"{"
         if brace == b"{":
             self._outer.append(self._group)
             self._group = replace(self._group)
@@ -154,12 +160,15 @@ class Reader:
             self._group = self._outer.pop()
 
     def _token(self, token: re.Match[bytes]) -> None:
+        if token[0].isspace() and not token["text"]:
+            return
+        at_group_start, self._at_group_start = self._at_group_start, False
         if token["hex"]:
             self._text(bytes([int(token["hex"], 16)]))
         elif token["text"] or token["symbol"] in {b"\\", b"{", b"}"}:
             self._text(token["text"] or token["symbol"])
         elif token["symbol"] == b"*":
-            self._is_optional = True
+            self._is_optional = at_group_start  # Elsewhere it would swallow the text that follows.
         elif name := token["word"] or token["symbol"]:
             self._flush()
             word, number = name.decode("latin-1"), int(token["number"] or 1)
@@ -178,8 +187,8 @@ class Reader:
             self.pictures.append(group.picture)
         elif word == "object":
             self.objects += not group.is_deleted
-        elif word in {"fonttbl", "sp", "upr"}:
-            # These have no text of their own, but hold fonts, a shape's picture, or a Unicode version.
+        elif word in {"fonttbl", "upr"}:
+            # These have no text of their own, but hold fonts or a Unicode version.
             group.output = None
         elif word == "ud":
             group.output = self._outer[-2].output if len(self._outer) > 1 else self.body

@@ -8,12 +8,13 @@ from materials.parsing.draft import Draft
 from materials.parsing.office import cells, layout
 from materials.parsing.office.numbering import whole_number
 from materials.parsing.office.parts import Parts, Place
-from materials.parsing.outcomes import GapCode
+from materials.parsing.outcomes import FailureCode, GapCode, Unreadable
 from materials.parsing.package import Element, attribute, tag_of
 
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹₩])")
 LITERALS = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
+BYTES_PER_CELL = 64
 COLUMN = re.compile(r"[A-Z]{1,3}")
 NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?")
 
@@ -48,7 +49,7 @@ def _number_formats(parts: Parts) -> dict[str, str]:
         for entry in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     used = (codes.get(attribute(style, "numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(index): code for index, code in enumerate(used) if _formatted(1, code)}
+    return {str(index): code for index, code in enumerate(used) if _formatted(1.0, code)}
 
 
 def _formatted(value: float, code: str) -> str | None:
@@ -66,6 +67,7 @@ def _formatted(value: float, code: str) -> str | None:
 def _survey(parts: Parts, part: str, formats: dict[str, str]) -> tuple[cells.Corrections, list[str]]:
     corrections: cells.Corrections = defaultdict(dict)
     remarks, row_number = [], 0
+    height = width = 0
     for element in parts.package.stream(part, "row", "headerFooter", "dataValidation"):
         if tag_of(element) == "headerFooter":
             remarks += [cells.header_text(child.text or "") for child in element]
@@ -76,10 +78,15 @@ def _survey(parts: Parts, part: str, formats: dict[str, str]) -> tuple[cells.Cor
             column = -1
             for cell in element:
                 column = _column(cell, column + 1)
+                if len(cell):
+                    height, width = max(height, row_number), max(width, column + 1)
                 if text := _correction(cell, formats):
                     corrections[row_number - 1][column] = text
                     if text.startswith("="):
                         parts.draft.note("Some formulas have no saved result, and are given as formulas.")
+    if height * width * BYTES_PER_CELL > parts.draft.job.limits.memory_bytes:
+        # calamine lays out the whole rectangle, so one stray far cell would end the process.
+        raise Unreadable(FailureCode.TOO_LARGE, "The sheet spans too many cells.")
     return corrections, [remark for remark in dict.fromkeys(remarks) if remark]
 
 

@@ -41,7 +41,10 @@ def write_sheet(workbook: CalamineWorkbook, index: int, draft: Draft, correction
     margin = min([left, *(min(columns) for columns in corrections.values())])
     lines, length = [], 0
     for number in sorted(values.keys() | corrections.keys()):
-        cells = [""] * (left - margin) + [_shown(value) for value in values.get(number, ())]
+        row = values.get(number, [])
+        if row.count("") == len(row) and number not in corrections:
+            continue
+        cells = [""] * (left - margin) + [_shown(value) for value in row]
         for column, text in corrections.get(number, {}).items():
             cells += [""] * (column - margin + 1 - len(cells))
             cells[column - margin] = text

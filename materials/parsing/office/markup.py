@@ -45,6 +45,9 @@ class Markup:
             "AlternateContent": self._alternatives,
             "ffData": _form_field,
             "sym": _symbol,
+            "d": self._brackets,
+            "rad": lambda root: f"√({self._children(root)})",
+            "naryPr": lambda operator: setting(operator, "chr") or "∫",
             "contentPart": self._ink,
             "textbox": self._legacy_text_box,
             "textpath": lambda element: self._aside(attribute(element, "string")),
@@ -147,6 +150,10 @@ class Markup:
     def _operand(self, element: Element) -> str:
         text = self._children(element)
         return text and OPERATORS[tag_of(element)] + (text if text.isalnum() else f"({text})")
+
+    def _brackets(self, element: Element) -> str:
+        inner = ", ".join(map(self._children, element.iterfind("{*}e")))
+        return (setting(element, "dPr/begChr") or "(") + inner + (setting(element, "dPr/endChr") or ")")
 
     def _ink(self, _: Element) -> str:
         self.has_ink = True

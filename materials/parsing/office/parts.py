@@ -122,7 +122,9 @@ class Parts:
         for wanted, name in TEXT_PARTS.items():
             # A master lists all its layouts, used or not.
             for link in links.values() if kind != "slideMaster" else ():
-                if link.kind == wanted and self._is_new(link):
+                # Some libraries link every sheet to a drawing, whether or not they write one.
+                is_stub = wanted in {"drawing", "vmlDrawing"} and link.target not in self.package
+                if link.kind == wanted and not is_stub and self._is_new(link):
                     with self.draft.part(label := place.prefix + name):
                         self.read(link.target, label, place, wanted)
 

@@ -46,7 +46,7 @@ class Annotations:
                     self._draft.gap(GapCode.UNSUPPORTED, place)
 
     def read_rest_of_form(self) -> None:
-        """Fields that no page shows, and XFA, which keeps its own copy of the form."""
+        """Fields that no page shows, and XFA forms, whose pages only ask for another viewer."""
         form = _get(self._reader.root_object, "/AcroForm")
         pending, seen = list(_get(form, "/Fields") or []), set()
         while pending:
@@ -55,7 +55,8 @@ class Annotations:
                 seen.add(id(field))
                 self._write_field(field, "form", None)
                 pending += _get(field, "/Kids") or []
-        if _get(form, "/XFA"):
+        is_drawn_by_xfa = _get(self._reader.root_object, "/NeedsRendering") is not None or not seen
+        if _get(form, "/XFA") and is_drawn_by_xfa:
             self._draft.gap(GapCode.UNSUPPORTED, "XFA form")
 
     def _write_field(self, field: Any, where: str, page: int | None) -> None:

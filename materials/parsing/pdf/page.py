@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 import pypdfium2 as pdfium
@@ -20,10 +20,11 @@ SPARSE_TEXT = 200
 # Letters converted to outlines are filled shapes of many segments; rules and boxes have few.
 OUTLINE_SEGMENTS = 10
 TILED_SHARE = 0.1
-GLYPH_SAMPLES = 50
+GLYPH_STEP = 6
 LINE_END_HYPHEN = re.compile(r"(?<!\w)(\w*)[\x02\ufffe](?=(\w*))")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
+UNMAPPED_WORDS = re.compile(f"{UNMAPPED.pattern}{{5}}")
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 DRAWN_ANNOTATIONS = {raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_WATERMARK}
 
@@ -38,7 +39,12 @@ class PageContent:
         self.has_annotations = False
         layer = page.get_textpage()
         self.text = _text_of(layer)
-        self.is_garbled = _is_garbled(layer, self.text)
+        unmapped = _unmapped_glyphs(layer)
+        self.is_garbled = (
+            max(sum(unmapped) * GLYPH_STEP, len(UNMAPPED.findall(self.text))) > len(self.text) * 0.7
+        )
+        # A lone unmapped glyph is a bullet or a sign. A run of them is words.
+        self.is_partly_garbled = any(map(all, pairwise(unmapped))) or bool(UNMAPPED_WORDS.search(self.text))
         objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
         self._survey(list(objects), pdfium.PdfMatrix(), 0)
         self._survey_annotations()
@@ -140,9 +146,7 @@ def _with_ligatures_in_order(layer: pdfium.PdfTextPage) -> str:
     return "".join(pieces)
 
 
-def _is_garbled(layer: pdfium.PdfTextPage, text: str) -> bool:
+def _unmapped_glyphs(layer: pdfium.PdfTextPage) -> list[bool]:
     """A font without a Unicode map yields glyph numbers, which pass for text until someone reads them."""
-    count = layer.count_chars()
-    sample = range(0, count, max(1, count // GLYPH_SAMPLES))
-    unmapped = sum(raw.FPDFText_HasUnicodeMapError(layer, index) == 1 for index in sample)
-    return unmapped > len(sample) / 5 or len(UNMAPPED.findall(text)) > len(text) / 5
+    sample = range(GLYPH_STEP // 2, layer.count_chars(), GLYPH_STEP)
+    return [raw.FPDFText_HasUnicodeMapError(layer.raw, index) == 1 for index in sample]

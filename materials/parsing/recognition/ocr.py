@@ -37,15 +37,24 @@ class Line:
         return self.confidence >= CONFIDENT and len(self.text.strip()) >= max(1, length / 2)
 
 
-def frames(source: BinaryIO) -> Iterator[Image.Image]:
-    """The pages of a TIFF or the frames of an animation; any other image has one."""
+def open_image(source: BinaryIO) -> Image.Image:
     try:
-        image = Image.open(source, formats=["PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP", "AVIF"])
+        return Image.open(source, formats=["PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP", "AVIF"])
     except Image.DecompressionBombError as error:
         raise Unreadable(FailureCode.TOO_LARGE, "The image has too many pixels to read.") from error
-    # A camera's further images are previews and depth maps of the first.
-    for frame in [image] if image.format == "MPO" else ImageSequence.Iterator(image):
-        yield ImageOps.exif_transpose(frame)
+
+
+def pages_of(image: Image.Image) -> Iterator[Image.Image]:
+    return ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
+
+
+def is_animation(image: Image.Image) -> bool:
+    # The further images in a camera's MPO are previews and depth maps of the first.
+    return image.format not in {"TIFF", "MPO"} and getattr(image, "is_animated", False)
+
+
+def upright(image: Image.Image) -> Image.Image:
+    return ImageOps.exif_transpose(image)
 
 
 def recognise(image: Image.Image) -> tuple[str, bool]:

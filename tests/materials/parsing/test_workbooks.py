@@ -1,0 +1,137 @@
+import struct
+
+import pytest
+
+from tests.materials.parsing.files import (
+    compound,
+    gaps,
+    links,
+    part,
+    read,
+    sections,
+    xlsx,
+)
+
+pytestmark = pytest.mark.usefixtures("without_extras")
+
+STYLES = part(
+    "styleSheet",
+    '<numFmts><numFmt numFmtId="164" formatCode="00000"/>'
+    '<numFmt numFmtId="165" formatCode="0.00 [$€-407]"/></numFmts>'
+    + "<cellXfs>"
+    + "".join(f'<xf numFmtId="{code}"/>' for code in (0, 14, 22, 9, 164, 165, 46))
+    + "</cellXfs>",
+)
+
+
+def words(text):
+    return f'<c t="inlineStr"><is><t>{text}</t></is></c>'
+
+
+def rows(*contents):
+    return f"<sheetData>{''.join(f'<row>{content}</row>' for content in contents)}</sheetData>"
+
+
+def record(kind, body=b""):
+    return struct.pack("<HH", kind, len(body)) + body
+
+
+def xls(*in_sheet, in_workbook=b""):
+    def start(kind):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind))
+
+    def workbook(offset):
+        return (
+            start(5)
+            + in_workbook
+            + record(0x85, struct.pack("<IHBB", offset, 0, 4, 0) + b"Rent")
+            + record(0xA)
+        )
+
+    cell = record(0x203, struct.pack("<3Hd", 0, 0, 0, 950))
+    return compound(
+        "Workbook", workbook(len(workbook(0))) + start(0x10) + cell + b"".join(in_sheet) + record(0xA)
+    )
+
+
+def test_every_sheet_is_read_and_rows_stay_rows():
+    first = rows(words("Item") + words("Two\nlines"), '<c r="B2"><v>3</v></c>')
+    outcome = read(xlsx({"Costs": first, "Later": rows(words("Key"))}))
+    assert sections(outcome) == [
+        (None, "Costs", "[sheet 1: Costs]\n\nItem\tTwo lines\n\t3"),
+        (None, "Later", "[sheet 2: Later]\n\nKey"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        ('<c s="1"><v>46027</v></c>', "2026-01-05"),
+        ('<c s="2"><v>46027.5</v></c>', "2026-01-05 12:00:00"),
+        ('<c s="3"><v>0.07</v></c>', "7%"),
+        ('<c s="4"><v>1067</v></c>', "01067"),
+        ('<c s="5"><v>9.5</v></c>', "9.5 €"),
+        ('<c s="6"><v>1.5</v></c>', "36:00:00"),
+        ("<c><v>0.30000000000000004</v></c>", "0.3"),
+        ("<c><v>4915112345678</v></c>", "4915112345678"),
+        ('<c t="b"><v>1</v></c>', "TRUE"),
+        ('<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "#DIV/0!"),
+        ("<c><f>1+1</f><v>2</v></c>", "2"),
+        ("<c><f>SUM(A2:A9)</f><v/></c>", "=SUM(A2:A9)"),
+    ],
+)
+def test_a_cell_reads_as_what_it_means(cell, shown):
+    outcome = read(xlsx({"S": rows(words("x") + cell)}, {"xl/styles.xml": STYLES}))
+    assert outcome.text.splitlines()[-1] == f"x\t{shown}"
+
+
+def test_comments_shapes_and_headers_are_read():
+    sheet = (
+        rows(words("x"))
+        + "<headerFooter><oddHeader>&amp;C&amp;12Draft &amp;&amp; secret</oddHeader></headerFooter>"
+    )
+    comment = '<commentList><comment ref="A1"><text><r><t>Check this</t></r></text></comment></commentList>'
+    related = links(("comments", "../c.xml"), ("drawing", "../d.xml"), ("vmlDrawing", "../never-written.vml"))
+    more = {
+        "xl/worksheets/_rels/sheet1.xml.rels": related,
+        "xl/c.xml": part("comments", comment),
+        "xl/d.xml": part("a:wsDr", "<a:sp><a:p><a:t>In a shape</a:t></a:p></a:sp>"),
+    }
+    outcome = read(xlsx({"S": sheet}, more))
+    assert outcome.text.split("\n\n")[2:] == [
+        "Draft & secret",
+        "[drawing]\nIn a shape",
+        "[comments]\nA1: Check this",
+    ]
+    assert outcome.gaps == ()
+
+
+def test_sheet_names_alone_are_no_text():
+    assert read(xlsx({"Sheet1": rows()})).code == "no_text"
+
+
+def test_a_damaged_sheet_costs_only_itself():
+    outcome = read(xlsx({"Bad": "<sheetData><row>", "Good": rows(words("Kept"))}))
+    assert (outcome.text.endswith("Kept"), gaps(outcome)) == (True, [("corrupt", "sheet 1")])
+
+
+def test_a_stray_cell_in_the_far_corner_costs_only_its_sheet():
+    stray = (
+        f'<sheetData><row>{words("x")}</row><row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    )
+    assert gaps(read(xlsx({"Stray": stray, "Good": rows(words("Kept"))}))) == [("too_large", "sheet 1")]
+
+
+def test_an_xls_gives_cells_and_comments_and_names_its_pictures():
+    comment = (
+        record(0x1B6, struct.pack("<10xH6x", 9))
+        + record(0x3C, b"\0Too ")
+        + record(0x3C, b"\1" + "hōigh".encode("utf-16-le"))
+    )
+    outcome = read(xls(comment, record(0x5D, b"\x15\0\x12\0\x08\0")))
+    assert outcome.text == "[sheet 1: Rent]\n\n950\n\n[comments, headers and drawings]\nToo hōigh"
+    assert gaps(outcome) == [("unsupported", "pictures and embedded objects")]
+
+
+def test_an_xls_with_a_password_is_encrypted():
+    assert read(xls(in_workbook=record(0x2F, bytes(6)))).code == "encrypted"
