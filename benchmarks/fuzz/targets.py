@@ -67,25 +67,31 @@ def web_and_mail(content: bytes) -> None:
     read_with(html if content.startswith(b"<") else mail, content)
 
 
-def packed(content: bytes, names: tuple[str, ...], fixed: dict[str, bytes]) -> bytes:
+def packed(content: bytes, roots: dict[str, str], fixed: dict[str, bytes]) -> bytes:
     """The bytes as XML, mended and put in each named part: mutating a ZIP would only break its checksums."""
     root = etree.fromstring(b"<r>%b</r>" % content, etree.XMLParser(recover=True, resolve_entities=False))
     package = BytesIO()
     with zipfile.ZipFile(package, "w") as parts:
-        for name, xml in (dict.fromkeys(names, etree.tostring(root)) | fixed).items():
+        for name, tag in roots.items():
+            root.tag = tag
+            parts.writestr(name, etree.tostring(root))
+        for name, xml in fixed.items():
             parts.writestr(name, xml)
     return package.getvalue()
 
 
 def office(content: bytes) -> None:
     names = ("word/document.xml", "word/numbering.xml", "word/styles.xml", "content.xml", "styles.xml")
-    package = packed(content, names, {"word/_rels/document.xml.rels": seeds.RELATIONSHIPS})
+    package = packed(
+        content, dict.fromkeys(names, "r"), {"word/_rels/document.xml.rels": seeds.RELATIONSHIPS}
+    )
     read_with(word, package)
     read_with(opendocument, package)
 
 
 def sheets(content: bytes) -> None:
-    read_with(workbook, packed(content, ("xl/worksheets/sheet1.xml", "xl/styles.xml"), seeds.WORKBOOK_PARTS))
+    roots = {"xl/worksheets/sheet1.xml": "worksheet", "xl/styles.xml": "styleSheet"}
+    read_with(workbook, packed(content, roots, seeds.WORKBOOK_PARTS))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from materials.parsing.limits import ParseLimits
 from materials.parsing.outcomes import LimitExceeded
 
 # Recognition stops early enough to hand back what has been read before the time limit ends it all.
-RECOGNITION_SHARE = 0.7
+RECOGNITION_SHARE = 0.6
 
 
 @dataclass(slots=True)

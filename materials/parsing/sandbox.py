@@ -19,7 +19,7 @@ from materials.parsing.outcomes import Extracted, Failed, FailureCode, Gap, Sect
 from materials.parsing.recognition import speech_model
 
 START = "import sys; sys.path[:] = sys.argv[2:]; from materials.parsing.child import main; main()"
-MAY_HOLD_SPEECH = {*types.AUDIO, types.ZIP, types.EMAIL, types.MAILBOX}
+MAY_HOLD_SPEECH = {types.ZIP, types.EMAIL, types.MAILBOX}
 PROJECT_ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -37,8 +37,10 @@ def parse_in_child(
 ) -> Extracted | Failed:
     if registry.parser_for(media_type) is None:
         return Failed(FailureCode.NO_TEXT, f"No installed parser takes {media_type}.")
-    if registry.has_extra("speech") and media_type in MAY_HOLD_SPEECH:
+    if registry.has_extra("speech") and media_type in types.AUDIO:
         speech_model.fetch(models_dir)
+    elif registry.has_extra("speech") and media_type in MAY_HOLD_SPEECH:
+        speech_model.fetch_once(models_dir)
     request = {
         "media_type": media_type,
         "limits": asdict(limits),

@@ -87,7 +87,7 @@ HTML_PAGE = re.compile(PROLOGUE + r"<(!doctype\s+html|html|head|body)[\s>]", re.
 HTML_FRAGMENT = re.compile(
     PROLOGUE + r"<(meta|title|div|p|h[1-6]|table|ul|ol)[\s>]", re.IGNORECASE | re.DOTALL
 )
-MAIL_HEADER = re.compile(r"([!-9;-~]+):.*\n(?:[ \t].*\n)*")
+MAIL_HEADER = re.compile(r"([!-9;-~]+):.*\n?(?:[ \t].*\n)*")
 TRANSPORT_HEADERS = {"message-id", "mime-version", "received", "return-path", "content-type", "delivered-to"}
 LETTER_HEADERS = {"from", "to", "subject", "date"}
 

@@ -94,8 +94,7 @@ class Document:
                 is_prompt = attribute(region, "class") or tag_of(region) == "notes"
                 if not is_prompt and attribute(region, "display") != "false":
                     texts.append(self._text_of(region))
-        # Every spreadsheet is saved with a footer of "Page" and a number.
-        texts = [text for text in texts if text != "Page"]
+        texts = [text for text in texts if text != layout.DEFAULT_FOOTER]
         if text := "\n".join(filter(None, dict.fromkeys(texts))):
             self._draft.write(f"[headers and footers]\n{text}", "headers and footers")
         if not self._masters:

@@ -55,7 +55,8 @@ def write_sheet(workbook: CalamineWorkbook, index: int, draft: Draft, correction
 
 def header_text(code: str) -> str:
     """A printed header or footer, without its codes for fonts, alignment and page numbers."""
-    return " ".join(HEADER_CODES.sub(lambda match: "&" if match[0] == "&&" else " ", code).split())
+    text = " ".join(HEADER_CODES.sub(lambda match: "&" if match[0] == "&&" else " ", code).split())
+    return "" if text == layout.DEFAULT_FOOTER else text
 
 
 def _shown(value: object) -> str:

@@ -1,7 +1,6 @@
 """Text from images, with the models that rapidocr ships."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -10,31 +9,10 @@ from PIL import Image, ImageOps, ImageSequence
 from rapidocr import RapidOCR
 
 from materials.parsing.outcomes import FailureCode, Unreadable
+from materials.parsing.recognition.lines import CONFIDENT, Line, text_of
 
 LONGEST_SIDE = 2000
-# Below this, a line is mostly the model's attempt at a script that it does not know.
-CONFIDENT = 0.8
 THREADS = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    text: str
-    confidence: float
-    top: float
-    bottom: float
-    width: float
-    upside_down: bool
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def is_read(self) -> bool:
-        """An unknown script can also come back as a few confident digits for a long line."""
-        length = max(self.width, self.height) / max(min(self.width, self.height), 1)
-        return self.confidence >= CONFIDENT and len(self.text.strip()) >= max(1, length / 2)
 
 
 def open_image(source: BinaryIO) -> Image.Image:
@@ -62,7 +40,7 @@ def recognise(image: Image.Image) -> tuple[str, bool]:
     texts, whole = [], True
     for strip in _strips(_on_plain_ground(image)):
         lines = _upright_lines(strip)
-        texts.append(_joined([line for line in lines if line.is_read]))
+        texts.append(text_of([line for line in lines if line.is_read]))
         whole &= all(line.is_read or line.width < 1.5 * line.height < 3 * line.width for line in lines)
     text = "\n".join(filter(None, texts))
     return text, whole and bool(text)
@@ -123,18 +101,9 @@ def _lines(image: Image.Image) -> list[Line]:
         upside_down = turned is not None and bool(turned.scores[0] > max(score, CONFIDENT))
         if turned is not None and upside_down:
             text, score = turned.txts[0], turned.scores[0]
-        lines.append(Line(text, score, box[:, 1].min(), box[:, 1].max(), np.ptp(box[:, 0]), upside_down))
+        (left, top), (right, bottom) = box.min(axis=0), box.max(axis=0)
+        lines.append(Line(text, score, left, top, right, bottom, upside_down))
     return lines
-
-
-def _joined(lines: list[Line]) -> str:
-    """Pieces at the same height, such as the cells of a row, stay on one line."""
-    text = ""
-    for previous, line in zip([None, *lines], lines, strict=False):
-        if previous:
-            text += " " if abs(line.top - previous.top) < min(line.height, previous.height) / 2 else "\n"
-        text += line.text.strip()
-    return text
 
 
 @cache

@@ -1,6 +1,7 @@
 """Where the speech model lives. The worker fetches it, because the parsing process has no network."""
 
 import logging
+from functools import cache
 from pathlib import Path
 
 REPOSITORY = "Xenova/whisper-tiny"
@@ -21,6 +22,12 @@ def folder(models_dir: Path) -> Path:
 
 def is_present(models_dir: Path) -> bool:
     return all((folder(models_dir) / name).is_file() for name in FILES)
+
+
+@cache
+def fetch_once(models_dir: Path) -> None:
+    """For files that only might hold speech: offline, each of them would wait for the hub again."""
+    fetch(models_dir)
 
 
 def fetch(models_dir: Path) -> None:

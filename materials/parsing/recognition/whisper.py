@@ -22,7 +22,9 @@ SHORTEST_PIECE = 15 * RATE
 AUDIBLE = 0.001
 THREADS = 2
 SOUND_DESCRIPTION = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|♪")
+# Stuck in a loop, the model repeats itself, and writes faster than anyone speaks.
 LOOPING_COMPRESSION = 3
+CHARACTERS_PER_SECOND = 20
 
 
 def pieces(data: bytes) -> Iterator[Samples]:
@@ -50,7 +52,9 @@ def transcribe(samples: Samples, model_folder: Path) -> str:
     if loud < 1.5 * quiet:  # Speech rises and falls; a hum or hiss does not.
         return ""
     text = str(_model(model_folder).recognize(samples, sample_rate=RATE)).strip()
-    is_looping = len(text.encode()) > LOOPING_COMPRESSION * len(zlib.compress(text.encode()))
+    is_looping = len(text) > CHARACTERS_PER_SECOND * len(samples) / RATE and len(
+        text.encode()
+    ) > LOOPING_COMPRESSION * len(zlib.compress(text.encode()))
     return "" if is_looping or not re.search(r"\w", SOUND_DESCRIPTION.sub("", text)) else text
 
 

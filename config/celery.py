@@ -1,0 +1,24 @@
+import os
+from typing import Any
+
+from celery import Celery, signals
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("sayso")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+app.set_default()
+
+
+@signals.setup_logging.connect
+def keep_the_projects_logging(**_: Any) -> None:
+    """Celery leaves logging alone once anything listens to this signal."""
+
+
+@signals.worker_ready.connect
+def announce_parser(**_: Any) -> None:
+    from config.health import keep_pulse
+
+    if "parse" in app.amqp.queues.consume_from or not app.amqp.queues.consume_from:
+        keep_pulse()

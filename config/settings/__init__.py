@@ -1,0 +1,144 @@
+"""Every setting comes from the environment, and has a default that works on a laptop."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from config.settings.environment import installation, text
+from config.settings.limits import *  # noqa: F403
+from config.settings.services import *  # noqa: F403
+
+django_stubs_ext.monkeypatch()
+
+DEBUG = False
+SECRET_KEY = installation.secret_key
+SAYSO_PUBLIC_URL = installation.public_url
+SAYSO_METRICS_TOKEN = text("SAYSO_METRICS_TOKEN")
+
+INSTALLED_APPS = [
+    "core",
+    "preferences",
+    "roles",
+    "materials",
+    "intentions",
+    "gateway",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "guardian",
+]
+
+MIDDLEWARE = [
+    "config.observability.observe",
+    "django.middleware.security.SecurityMiddleware",
+    "core.middleware.response_policy",
+    "core.middleware.token_paths",
+    # Only pages get past this line.
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.middleware.tenant_pages",
+]
+
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+
+# A wheel carries the templates inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parents[1]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [
+            _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "core.Account"
+AUTHENTICATION_BACKENDS = [
+    "core.access.BoundaryBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+ANONYMOUS_USER_NAME = None
+
+_public = urlsplit(SAYSO_PUBLIC_URL)
+_https = _public.scheme == "https"
+ALLOWED_HOSTS = [
+    _public.hostname or "",
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *text("SAYSO_ALLOWED_HOSTS").replace(",", " ").split(),
+]
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+CSRF_COOKIE_NAME, SESSION_COOKIE_NAME = "sayso_csrf", "sayso_login"
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+# A back end on the same private network may call without the proxy, and a redirect would drop its body.
+SECURE_REDIRECT_EXEMPT = [r"^(api/|mcp|healthz|readyz|metrics)"]
+SECURE_HSTS_SECONDS = 31_536_000 if _https else 0
+# Whether subdomains are all https, and whether to preload that, is for the owner of the domain to say.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "core.api.openapi.OperationSchema",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Sayso",
+    "DESCRIPTION": "What an AI agent knows about each user, with the user holding the last word.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "POSTPROCESSING_HOOKS": ["core.api.openapi.add_variants"],
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {
+            name: {"type": "http", "scheme": "bearer"} for name in ("hostKey", "sessionToken", "personalKey")
+        }
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "config.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "sayso.requests": {"level": text("SAYSO_LOG_LEVEL", "INFO").upper()},
+        # Each request has its own line already.
+        "django.request": {"level": "ERROR"},
+    },
+}

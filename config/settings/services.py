@@ -1,0 +1,77 @@
+"""The database, the broker, file storage and the embedder. Timeouts are short, so an outage is a quick 503."""
+
+from typing import Any
+
+import dj_database_url
+
+from config.settings.environment import installation, number, text
+
+SAYSO_WEB_THREADS = number("SAYSO_WEB_THREADS", 8)
+
+
+def _database(url: str, **options: Any) -> dict[str, Any]:
+    database: dict[str, Any] = {**dj_database_url.parse(url), "DISABLE_SERVER_SIDE_CURSORS": True}
+    return database | {"OPTIONS": {"connect_timeout": 5, **options, **database.get("OPTIONS", {})}}
+
+
+DATABASES = {
+    "default": _database(
+        installation.database_url,
+        pool={"min_size": 1, "max_size": SAYSO_WEB_THREADS + 4, "timeout": 2, "reconnect_timeout": 3},
+        # This reaches only `core.database.prepared`: the ORM binds its parameters on the client.
+        prepare_threshold=0 if number("SAYSO_PREPARED_STATEMENTS", 1) else None,
+    ),
+    "owner": _database(installation.owner_database_url),
+}
+
+SAYSO_REDIS_URL = installation.redis_url
+CELERY_BROKER_URL = installation.broker_url
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_ROUTES = {
+    # Whatever can run for minutes stays off the default queue, where the sweep must never wait.
+    **{task: {"queue": "parse"} for task in ("materials.parse", "gateway.export")},
+    **{
+        task: {"queue": "embed"}
+        for task in ("materials.embed", "intentions.embed", "intentions.decay", "gateway.apply_retention")
+    },
+}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in {
+        "gateway.sweep": 10,
+        "intentions.decay": number("SAYSO_DECAY_SECONDS", 3600),
+        "gateway.apply_retention": 3600,
+    }.items()
+}
+
+FILE_UPLOAD_HANDLERS = ["materials.uploads.CheckingUploadHandler"]
+FILE_UPLOAD_TEMP_DIR = installation.temp_dir
+FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
+DATA_UPLOAD_MAX_NUMBER_FILES = 2
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "core.storage.DurableFolder", "OPTIONS": {"location": installation.files_dir}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if _bucket := text("SAYSO_S3_BUCKET"):
+    from botocore.config import Config
+
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "endpoint_url": text("SAYSO_S3_ENDPOINT_URL") or None,
+            "region_name": text("SAYSO_S3_REGION") or None,
+            "max_memory_size": 2**20,
+            "client_config": Config(connect_timeout=2, read_timeout=30, retries={"max_attempts": 1}),
+        },
+    }
+
+SAYSO_MODELS_DIR = installation.models_dir
+SAYSO_EMBEDDING_MODEL = text("SAYSO_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+SAYSO_EMBEDDING_URL = text("SAYSO_EMBEDDING_URL")
+SAYSO_EMBEDDING_KEY = text("SAYSO_EMBEDDING_KEY")

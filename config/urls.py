@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from config import health, observability
+from config.celery import app as celery_app  # noqa: F401  requests send tasks through it
+
+urlpatterns = [
+    path("api/v1/", include("gateway.api")),
+    path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("api/v1/docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("metrics", observability.metrics),
+    path("admin/", admin.site.urls),
+]

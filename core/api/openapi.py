@@ -1,0 +1,112 @@
+"""Teaches drf-spectacular to describe an `Operation`, from the same types that validate it."""
+
+import inspect
+import re
+from http import HTTPStatus
+from typing import Any, Literal
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
+from pydantic import TypeAdapter
+
+from core.api import idempotency, problems
+from core.api.views import Operation
+from core.models.agents import NAME_PATTERN
+from core.principal import Actor
+
+SCHEMES = {Actor.HOST: "hostKey", Actor.AGENT: "sessionToken", Actor.PERSONAL_KEY: "personalKey"}
+REFUSALS = (400, 401, 403, 404, 409, 413, 415, 422, 429, 503)
+IDEMPOTENCY_KEY = {
+    "name": idempotency.HEADER,
+    "in": "header",
+    "description": "A repeat with the same key has no second effect.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
+}
+
+
+class OperationSchema(AutoSchema):
+    def get_operation(  # type: ignore[override]
+        self, path: str, path_regex: str, path_prefix: str, method: str, registry: ComponentRegistry
+    ) -> dict[str, Any] | None:
+        handler = getattr(self.view, method.lower())
+        if not hasattr(handler, "operation") or getattr(self.view, "variants", None):
+            return None
+        return describe(handler.operation, inspect.getdoc(handler) or "", path, method, registry)
+
+
+def add_variants(result: dict[str, Any], generator: Any, **_: Any) -> dict[str, Any]:
+    """A post-processing hook: gives each tool a path of its own."""
+    for *_route, view in generator.endpoints:
+        for path, (variant, description) in getattr(view.cls, "variants", {}).items():
+            result["paths"][path] = {"post": describe(variant, description, path, "POST", generator.registry)}
+    result["components"]["schemas"] = generator.registry.build({})["schemas"]
+    return result
+
+
+def describe(
+    operation: Operation, description: str, path: str, method: str, registry: ComponentRegistry
+) -> dict[str, Any]:
+    def content(shape: Any, media_type: str, mode: Literal["validation", "serialization"]) -> dict[str, Any]:
+        if shape is bytes:
+            return {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
+        return {"content": {media_type: {"schema": _register(shape, mode, registry)}}} if shape else {}
+
+    responses = {
+        status: content(shape, "application/json", "serialization")
+        for status, shape in operation.answers.items()
+    }
+    responses |= dict.fromkeys(
+        REFUSALS, content(problems.ProblemDocument, problems.MEDIA_TYPE, "serialization")
+    )
+    described: dict[str, Any] = {
+        "operationId": operation.name,
+        "description": description,
+        "tags": [path.split("/")[3]],
+        "security": [{SCHEMES[caller]: []} for caller in sorted(operation.callers)],
+        "parameters": [
+            *_path_parameters(path),
+            *_query_parameters(operation),
+            *[IDEMPOTENCY_KEY] * (method == "POST"),
+        ],
+        "responses": {
+            str(status): {"description": HTTPStatus(status).phrase, **answer}
+            for status, answer in responses.items()
+        },
+    }
+    if takes := operation.body or operation.form:
+        media_type = "application/json" if operation.body else "multipart/form-data"
+        required = any(field.is_required() for field in takes.model_fields.values())
+        described["requestBody"] = {"required": required, **content(takes, media_type, "validation")}
+    return described
+
+
+def _register(
+    shape: Any, mode: Literal["validation", "serialization"], registry: ComponentRegistry
+) -> dict[str, Any]:
+    # Inside a list, the shape itself becomes a named definition.
+    schema = TypeAdapter(list[shape]).json_schema(mode=mode, ref_template="#/components/schemas/{model}")
+    for name, definition in schema.get("$defs", {}).items():
+        registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, definition, name))
+    return dict(schema["items"])
+
+
+def _path_parameters(path: str) -> list[dict[str, Any]]:
+    uuid, name = {"type": "string", "format": "uuid"}, {"type": "string", "pattern": f"^{NAME_PATTERN}$"}
+    return [
+        {"name": part, "in": "path", "required": True, "schema": uuid if part.endswith("_id") else name}
+        for part in re.findall(r"\{(\w+)\}", path)
+    ]
+
+
+def _query_parameters(operation: Operation) -> list[dict[str, Any]]:
+    schema = operation.query.model_json_schema() if operation.query else {}
+    return [
+        # An optional parameter is left out, never null.
+        {
+            "name": name,
+            "in": "query",
+            "required": name in schema.get("required", ()),
+            "schema": field.get("anyOf", [field])[0],
+        }
+        for name, field in schema.get("properties", {}).items()
+    ]

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class CoreConfig(AppConfig):
+    name = "core"
+    verbose_name = "Tenant"
+
+    def ready(self) -> None:
+        from core.database import walls
+
+        post_migrate.connect(walls.raise_after_migrating, sender=self)

@@ -1,0 +1,45 @@
+"""The audit trail. An entry is written in the transaction of its action, and holds ids, never text."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import models
+from pydantic_core import to_jsonable_python
+
+from core.database import prepared
+from core.models import AuditEntry
+from core.principal import Actor, Principal
+
+
+def record(
+    who: Principal, action: str, target: models.Model, *, person_id: UUID | None = None, **details: Any
+) -> None:
+    """Note that `who` did `action` to `target`. The entry appears in the activity of the target's owner."""
+    prepared.insert(
+        entry(
+            who,
+            action,
+            getattr(target, "audit_kind", target._meta.model_name or ""),
+            getattr(target, "audit_id", target.pk),
+            person_id=person_id or getattr(target, "owner_id", None),
+            **details,
+        )
+    )
+
+
+def entry(
+    who: Principal, action: str, kind: str, target_id: object, *, person_id: UUID | None, **details: Any
+) -> AuditEntry:
+    """An unsaved entry, for actions that have only an id or that write many at once."""
+    return AuditEntry(
+        tenant_id=who.tenant_id,
+        created_at=who.now,
+        action=action,
+        actor=who.kind,
+        actor_id=who.agent_id if who.kind is Actor.AGENT else who.person_id or who.credential_id,
+        person_id=person_id,
+        round_id=who.round_id,
+        target_kind=kind,
+        target_id=str(target_id),
+        details=to_jsonable_python(details),
+    )

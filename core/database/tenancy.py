@@ -1,0 +1,67 @@
+"""Transactions that row-level security confines to one tenant."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+from uuid import UUID
+
+from django.db import DatabaseError, connection, transaction
+from psycopg.errors import DeadlockDetected, ForeignKeyViolation
+
+from core.database.prepared import execute
+
+T = TypeVar("T")
+
+TENANT_SETTING = "sayso.tenant"
+ATTEMPTS = 3
+
+_current: ContextVar[UUID | None] = ContextVar("tenant", default=None)
+
+
+@contextmanager
+def in_tenant(tenant_id: UUID) -> Iterator[None]:
+    """Open a transaction (or a savepoint) in which only this tenant's rows exist."""
+    outer = _current.get() if connection.in_atomic_block else None
+    token = _current.set(tenant_id)
+    try:
+        with transaction.atomic():
+            if outer != tenant_id:
+                _enter(tenant_id)
+            yield
+            if outer not in (None, tenant_id):
+                _enter(outer)
+    finally:
+        _current.reset(token)
+
+
+def _enter(tenant_id: UUID | None) -> None:
+    # Both settings end with the transaction, which keeps pooled connections and PgBouncer safe.
+    # Prepared statements select by key, so planning them again for each value gains nothing.
+    execute(
+        f"SELECT set_config('{TENANT_SETTING}', %(tenant)s, true),"
+        " set_config('plan_cache_mode', 'force_generic_plan', true)",
+        {"tenant": str(tenant_id)},
+    )
+
+
+def retry_races(tenant_id: UUID, work: Callable[[], T]) -> T:
+    """Run `work` in a transaction, and again if it lost to a deletion or a deadlock."""
+    for _ in range(ATTEMPTS - 1):
+        try:
+            with in_tenant(tenant_id):
+                return work()
+        except DatabaseError as error:
+            if not isinstance(error.__cause__, DeadlockDetected | ForeignKeyViolation):
+                raise
+    with in_tenant(tenant_id):
+        return work()
+
+
+def serialise(*subject: object) -> None:
+    """Make other transactions about the same subject wait until this one ends."""
+    digest = hashlib.blake2b("\x1f".join(map(str, subject)).encode(), digest_size=8).digest()
+    execute(
+        "SELECT pg_advisory_xact_lock(%(key)s::bigint)::text", {"key": int.from_bytes(digest, signed=True)}
+    )

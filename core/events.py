@@ -1,0 +1,87 @@
+"""The host's ordered feed.
+
+An event's position is the id of the transaction that wrote it. A reader stops at the oldest
+transaction still running, so nothing can later appear behind its cursor, and writers share no counter.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+from uuid import UUID
+
+from django.db.models import Max, OuterRef, Q, Subquery
+
+from core.database.prepared import execute
+from core.ids import new_id
+from core.models import Event, Person, Tenant
+from core.principal import Principal
+
+EventType = Literal[
+    "confirmation.created",
+    "confirmation.decided",
+    "material.parsed",
+    "material.deleted",
+    "intention.offered",
+    "intention.resolved",
+    "user.erased",
+]
+
+
+class Cursor(NamedTuple):
+    position: int = 0
+    event_id: UUID = UUID(int=0)
+
+
+def publish(who: Principal, type_: EventType, person_id: UUID, subject_id: UUID, status: str = "") -> None:
+    publish_many(who, type_, [(person_id, subject_id)], status)
+
+
+def publish_many(
+    who: Principal, type_: EventType, about: Iterable[tuple[UUID, UUID]], status: str = ""
+) -> None:
+    """Publish one event for each pair of person and subject."""
+    pairs = list(about)
+    if not pairs:
+        return
+    execute(
+        """
+        INSERT INTO core_event (id, tenant_id, created_at, position, type, person_id, subject_id, status)
+        SELECT new.id, tenant.id, %(now)s, pg_current_xact_id()::text::bigint + tenant.event_offset,
+               %(type)s, new.person_id, new.subject_id, %(status)s
+        FROM core_tenant AS tenant,
+             unnest(%(ids)b::uuid[], %(people)b::uuid[], %(subjects)b::uuid[]) AS new (id, person_id, subject_id)
+        WHERE tenant.id = %(tenant)s
+        """,
+        {
+            "tenant": who.tenant_id,
+            "now": who.now,
+            "type": type_,
+            "status": str(status),
+            "ids": sorted(new_id() for _ in pairs),
+            "people": [person_id for person_id, _ in pairs],
+            "subjects": [subject_id for _, subject_id in pairs],
+        },
+    )
+
+
+def read(who: Principal, after: Cursor, limit: int) -> list[tuple[Event, str | None]]:
+    """The next events, each with its user's id unless they have been erased."""
+    horizon = _oldest_running_transaction() + Tenant.objects.get(pk=who.tenant_id).event_offset
+    events = (
+        Event.objects.visible_to(who)
+        .filter(position__gte=after.position, position__lt=horizon)
+        .filter(Q(position__gt=after.position) | Q(pk__gt=after.event_id))
+        .annotate(user=Subquery(Person.objects.filter(pk=OuterRef("person_id")).values("external_id")))
+        .order_by("position", "id")
+    )
+    return [(event, event.user) for event in events[:limit]]
+
+
+def rebase(who: Principal) -> None:
+    """Keep positions rising after a restore into a cluster that counts transactions from lower down."""
+    newest = Event.objects.visible_to(who).aggregate(newest=Max("position"))["newest"] or 0
+    needed = newest + 1 - _oldest_running_transaction()
+    Tenant.objects.filter(pk=who.tenant_id, event_offset__lt=needed).update(event_offset=needed)
+
+
+def _oldest_running_transaction() -> int:
+    return int(execute("SELECT pg_snapshot_xmin(pg_current_snapshot())::text", ())[0][0])

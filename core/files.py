@@ -1,0 +1,104 @@
+"""Files in storage, kept in step with the database although storage has no transactions."""
+
+import logging
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from typing import IO
+from uuid import UUID
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from core.database.tenancy import in_tenant
+from core.errors import Unavailable
+from core.ids import new_id
+from core.models import StoredFile
+from core.principal import Principal
+
+logger = logging.getLogger(__name__)
+
+ABANDONED_AFTER = timedelta(minutes=15)
+PURGE_BATCH = 500
+
+
+@contextmanager
+def _storage_failures() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each storage backend has exceptions of its own
+        logger.warning("File storage failed with %s.", type(error).__name__)
+        raise Unavailable("File storage is down. Try again shortly.", code="storage_unavailable") from error
+
+
+@contextmanager
+def arriving(tenant_id: UUID, content: IO[bytes]) -> Iterator[StoredFile]:
+    """Store `content`, outside any transaction. It is removed again unless the block calls `hold`."""
+    file_id = new_id()
+    with in_tenant(tenant_id):
+        stored = StoredFile.objects.create(
+            id=file_id, tenant_id=tenant_id, key=f"{tenant_id}/{file_id.hex[-2:]}/{file_id}"
+        )
+    try:
+        content.seek(0)
+        with _storage_failures():
+            default_storage.save(stored.key, content if isinstance(content, File) else File(content))
+        yield stored
+    finally:
+        with in_tenant(tenant_id):
+            if StoredFile.objects.filter(pk=file_id, state=StoredFile.State.ARRIVING).exists():
+                discard(tenant_id, [file_id])
+
+
+def hold(stored: StoredFile) -> None:
+    """Keep an arriving file. Call it in the transaction that writes the row which refers to the file."""
+    still_arriving = StoredFile.objects.filter(pk=stored.pk, state=StoredFile.State.ARRIVING)
+    if not still_arriving.update(state=StoredFile.State.HELD):
+        raise Unavailable("Storing the file took too long. Send it again.", code="storage_unavailable")
+
+
+def open_file(stored: StoredFile) -> "File[bytes]":
+    with _storage_failures():
+        opened = default_storage.open(stored.key, "rb")
+        opened.seek(0)  # a remote backend fetches on first use, and should fail here
+        return opened
+
+
+def discard(tenant_id: UUID, file_ids: Collection[UUID]) -> None:
+    """Doom files in this transaction, and try to remove them once it commits."""
+    if file_ids:
+        StoredFile.objects.filter(pk__in=file_ids).update(state=StoredFile.State.DOOMED)
+        transaction.on_commit(partial(purge, tenant_id, file_ids), robust=True)
+
+
+def purge(tenant_id: UUID, file_ids: Collection[UUID]) -> None:
+    """Remove doomed files. What storage will not give up stays doomed, for the sweep."""
+    with in_tenant(tenant_id):
+        doomed = list(StoredFile.objects.filter(pk__in=file_ids, state=StoredFile.State.DOOMED))
+    removed = []
+    for stored in doomed:
+        try:
+            with _storage_failures():
+                default_storage.delete(stored.key)
+        except Unavailable:
+            break
+        removed.append(stored.pk)
+    with in_tenant(tenant_id):
+        StoredFile.objects.filter(pk__in=removed).delete()
+
+
+def cleanup_is_pending(tenant_id: UUID, file_ids: Collection[UUID]) -> bool:
+    with in_tenant(tenant_id):
+        return StoredFile.objects.filter(pk__in=file_ids).exists()
+
+
+def sweep(who: Principal) -> None:
+    with in_tenant(who.tenant_id):
+        files = StoredFile.objects.visible_to(who)
+        abandoned = files.filter(state=StoredFile.State.ARRIVING, created_at__lt=who.now - ABANDONED_AFTER)
+        abandoned.update(state=StoredFile.State.DOOMED)
+        doomed = list(files.filter(state=StoredFile.State.DOOMED).values_list("pk", flat=True)[:PURGE_BATCH])
+    if doomed:
+        purge(who.tenant_id, doomed)

@@ -1,0 +1,21 @@
+"""Ids that sort by time (UUID version 7), so one index serves look-up, paging and retention."""
+
+import secrets
+import time
+from datetime import datetime
+from uuid import UUID
+
+
+def new_id() -> UUID:
+    return _compose(time.time_ns(), secrets.randbits(62))
+
+
+def first_id_at(moment: datetime) -> UUID:
+    """The id that sorts before every id made at or after this moment."""
+    return _compose(max(0, int(moment.timestamp() * 1e9)), 0)
+
+
+def _compose(nanoseconds: int, random_bits: int) -> UUID:
+    milliseconds, rest = divmod(nanoseconds, 1_000_000)
+    fraction = rest * 4096 // 1_000_000
+    return UUID(int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | random_bits)

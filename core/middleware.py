@@ -1,0 +1,86 @@
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import Resolver404, resolve
+
+from core import logins
+from core.api import problems
+from core.database.tenancy import in_tenant
+from core.errors import NotFound
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+TOKEN_PATHS = ("/api/", "/mcp", "/healthz", "/readyz", "/metrics")
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self';"
+    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def response_policy(get_response: Handler) -> Handler:
+    """Agents' text shares an origin with the confirm form, so nothing inline may run, and nothing is cached."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+def token_paths(get_response: Handler) -> Handler:
+    """Serve the routes that take tokens from here, so that the cookie middleware below never sees them."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith(TOKEN_PATHS):
+            return get_response(request)
+        try:
+            request.resolver_match = match = resolve(request.path_info)
+        except Resolver404:
+            return problems.respond(
+                NotFound("No such route or id. Routes have no trailing slash; see /api/v1/docs.")
+            )
+        response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+        return response.render() if hasattr(response, "render") else response
+
+    return middleware
+
+
+def own_transactions(view: Handler) -> Handler:
+    """Mark a page that opens its own transactions, because it stores files or reports what followed a commit."""
+    view.own_transactions = True  # type: ignore[attr-defined]
+    return view
+
+
+def tenant_pages(get_response: Handler) -> Handler:
+    """Give a signed-in request its `person` and `who`, and run it in their tenant's transaction.
+
+    This is middleware because admin templates run their queries after the view has returned.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        person = logins.current_person(request)
+        as_operator = request.path_info.startswith("/admin/")
+        who = person and logins.principal_of(request, person, as_operator=as_operator)
+        vars(request).update(person=person, who=who)
+        if who is None or _has_own_transactions(request):
+            return get_response(request)
+        request.POST  # noqa: B018  a slow sender must not hold the transaction open
+        with in_tenant(who.tenant_id):
+            response = get_response(request)
+            # Django has already turned any exception into a response.
+            if response.status_code >= HTTPStatus.BAD_REQUEST:
+                transaction.set_rollback(True)
+        return response
+
+    return middleware
+
+
+def _has_own_transactions(request: HttpRequest) -> bool:
+    try:
+        return hasattr(resolve(request.path_info).func, "own_transactions")
+    except Resolver404:
+        return False

@@ -1,0 +1,36 @@
+from core.models.agents import Agent, AgentGroupGrant, AgentUserGrant
+from core.models.base import OwnedQuerySet, OwnedRow, TenantQuerySet, TenantRow
+from core.models.confirmations import Confirmation, ConfirmationQuerySet, ConfirmationStatus
+from core.models.credentials import HostKey, PersonalKey, SessionToken, SignInLink
+from core.models.files import StoredFile
+from core.models.people import Account, Group, Person
+from core.models.records import AuditEntry, Event, IdempotencyRecord
+from core.models.sessions import Round, Session
+from core.models.tenants import Tenant
+
+__all__ = [
+    "Account",
+    "Agent",
+    "AgentGroupGrant",
+    "AgentUserGrant",
+    "AuditEntry",
+    "Confirmation",
+    "ConfirmationQuerySet",
+    "ConfirmationStatus",
+    "Event",
+    "Group",
+    "HostKey",
+    "IdempotencyRecord",
+    "OwnedQuerySet",
+    "OwnedRow",
+    "Person",
+    "PersonalKey",
+    "Round",
+    "Session",
+    "SessionToken",
+    "SignInLink",
+    "StoredFile",
+    "Tenant",
+    "TenantQuerySet",
+    "TenantRow",
+]

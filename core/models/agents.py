@@ -1,0 +1,72 @@
+from typing import Self
+
+from django.core.validators import RegexValidator
+from django.db import models
+
+from core.models.base import TenantQuerySet, TenantRow
+from core.models.grants import GroupGrant, UserGrant, any_of, granted_ids
+from core.principal import Actor, Principal
+
+NAME_PATTERN = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
+NAME_RULE = "Use up to 100 letters, digits, dots, hyphens and underscores, with no dot or hyphen first."
+validate_name = RegexValidator(rf"\A{NAME_PATTERN}\Z", NAME_RULE)
+
+
+class AgentQuerySet(TenantQuerySet["Agent"]):
+    def visible_to(self, who: Principal) -> Self:
+        if who.kind is Actor.OPERATOR and not who.sees_whole_tenant:
+            granted = granted_ids(who, "change_agent", AgentUserGrant, AgentGroupGrant)
+            return self.filter(tenant_id=who.tenant_id, pk__in=any_of(*granted))
+        agents = super().visible_to(who)
+        return agents.filter(pk=who.agent) if who.agent_id else agents
+
+    def named(self, full_name: str) -> "Agent":
+        namespace, _, name = full_name.partition("/")
+        return self.get_or_404(namespace=namespace, name=name)
+
+
+class AgentPartQuerySet(TenantQuerySet["AgentPart"]):
+    def visible_to(self, who: Principal) -> Self:
+        parts = self.filter(tenant_id=who.tenant_id)
+        if who.kind is Actor.OPERATOR and not who.sees_whole_tenant:
+            return parts.filter(agent__in=Agent.objects.visible_to(who))
+        return parts
+
+
+class Agent(TenantRow):
+    namespace = models.CharField(max_length=100, validators=[validate_name])
+    name = models.CharField(max_length=100, validators=[validate_name])
+    title = models.CharField(max_length=200, blank=True)
+
+    objects = AgentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tenant", "namespace", "name"], name="agent_once_per_tenant")
+        ]
+
+    def __str__(self) -> str:
+        return self.full_name
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.namespace}/{self.name}"
+
+
+class AgentPart(TenantRow):
+    """Something that an agent declares. Whoever may manage the agent may manage it."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, db_index=False)
+
+    objects = AgentPartQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+
+class AgentUserGrant(UserGrant):
+    content_object = models.ForeignKey(Agent, models.CASCADE)
+
+
+class AgentGroupGrant(GroupGrant):
+    content_object = models.ForeignKey(Agent, models.CASCADE)

@@ -1,0 +1,80 @@
+from datetime import datetime, timedelta
+from typing import ClassVar, Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from core.models.base import OwnedQuerySet, OwnedRow
+from core.principal import Actor, SignInMethod
+
+C = TypeVar("C", bound="Confirmation")
+
+
+class ConfirmationStatus(models.TextChoices):
+    PENDING = "pending", _("waiting")
+    CONFIRMED = "confirmed", _("confirmed")
+    DECLINED = "declined", _("declined")
+    EXPIRED = "expired", _("expired")
+    STALE = "stale", _("out of date")
+    SUPERSEDED = "superseded", _("replaced by a newer request")
+
+
+class ConfirmationQuerySet(OwnedQuerySet[C]):
+    def with_status(self, status: str, now: datetime) -> Self:
+        """Filter by the status at this moment, whether or not the sweep has stored an expiry yet."""
+        if status == ConfirmationStatus.PENDING:
+            return self.filter(status=status, expires_at__gt=now)
+        if status == ConfirmationStatus.EXPIRED:
+            return self.filter(Q(status=status) | Q(status=ConfirmationStatus.PENDING, expires_at__lte=now))
+        return self.filter(status=status)
+
+    def lately_declined(self, now: datetime) -> Self:
+        """What the person turned down too recently to be asked again. Cancelling their own request does not count."""
+        since = now - timedelta(seconds=settings.SAYSO_REFUSAL_SECONDS)
+        return self.filter(status=ConfirmationStatus.DECLINED, decided_at__gt=since).exclude(
+            origin=Actor.PERSON
+        )
+
+    def pending(self, now: datetime) -> Self:
+        return self.with_status(ConfirmationStatus.PENDING, now)
+
+
+class Confirmation(OwnedRow):
+    """Something that only its owner can decide, on the confirm form."""
+
+    kind: ClassVar[str]
+
+    status = models.CharField(max_length=16, choices=ConfirmationStatus, default=ConfirmationStatus.PENDING)
+    origin = models.CharField(max_length=16, choices=Actor)
+    agent_name = models.CharField("agent", max_length=201, blank=True)
+    reason = models.TextField(blank=True)
+    # Soft references, because a decision outlives the session and round that it came through.
+    session_id = models.UUIDField(null=True, blank=True)
+    round_id = models.UUIDField(null=True, blank=True, db_index=True)
+    expires_at = models.DateTimeField()
+    decided_at = models.DateTimeField(null=True, blank=True)
+    signed_in_by = models.CharField(max_length=16, choices=SignInMethod, blank=True)
+
+    class Meta:
+        abstract = True
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="%(class)s_by_tenant"),
+            models.Index(
+                fields=["tenant", "expires_at"], condition=Q(status="pending"), name="%(class)s_pending"
+            ),
+        ]
+
+    def status_at(self, now: datetime) -> ConfirmationStatus:
+        if self.status == ConfirmationStatus.PENDING and self.expires_at <= now:
+            return ConfirmationStatus.EXPIRED
+        return ConfirmationStatus(self.status)
+
+    @property
+    def confirm_path(self) -> str:
+        return f"/confirm/{self.pk}"
+
+    @property
+    def confirm_url(self) -> str:
+        return f"{settings.SAYSO_PUBLIC_URL}{self.confirm_path}"

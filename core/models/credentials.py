@@ -1,0 +1,74 @@
+"""Secrets are stored as digests. These tables say which tenant a request is for, so they precede it."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from core.models.base import OwnedQuerySet, OwnedRow, TenantQuerySet, TenantRow
+
+
+class Credential(TenantRow):
+    read_before_tenant_is_known = True
+    prefix: ClassVar[str]
+
+    digest = models.CharField(max_length=64, editable=False, db_collation="C")
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["digest"], name="%(class)s_digest")]
+
+
+class Key(Credential):
+    label = models.CharField(max_length=200, blank=True)
+    last_characters = models.CharField(max_length=4, editable=False)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta(Credential.Meta):
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.prefix}…{self.last_characters})".lstrip()
+
+
+class HostKey(Key):
+    prefix = "sayso_hk_"
+
+    objects = TenantQuerySet.as_manager()
+
+
+class PersonalKey(Key, OwnedRow):
+    """Opens one person's own sessions and rounds, with one agent in one role."""
+
+    prefix = "sayso_pk_"
+
+    agent = models.ForeignKey("core.Agent", models.CASCADE, related_name="+")
+    role = models.CharField(max_length=100)
+
+    objects = OwnedQuerySet.as_manager()
+
+
+class SessionToken(Credential):
+    """An agent's credential. With a round, it acts in that round only."""
+
+    prefix = "sayso_st_"
+
+    session = models.ForeignKey("core.Session", models.CASCADE, related_name="+")
+    round_id = models.UUIDField(null=True, blank=True)
+    role = models.CharField(max_length=100)
+    expires_at = models.DateTimeField()
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta(Credential.Meta):
+        indexes = [models.Index(fields=["tenant", "expires_at"], name="token_by_expiry")]
+
+
+class SignInLink(Credential, OwnedRow):
+    prefix = "sayso_li_"
+
+    next_path = models.CharField(max_length=2000)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True, blank=True)
+
+    objects = OwnedQuerySet.as_manager()

@@ -1,0 +1,63 @@
+"""What happened, in ids. The references are soft, so these rows outlive what they name."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from core.models.base import TenantQuerySet, TenantRow
+from core.principal import Actor, Principal
+
+
+class AuditQuerySet(TenantQuerySet["AuditEntry"]):
+    def visible_to(self, who: Principal) -> Self:
+        entries = super().visible_to(who)
+        return entries if who.sees_whole_tenant else entries.filter(person_id=who.person)
+
+
+class AuditEntry(TenantRow):
+    action = models.CharField(max_length=64)
+    actor = models.CharField(max_length=16, choices=Actor)
+    actor_id = models.UUIDField(null=True, blank=True, help_text="The acting person, agent or key.")
+    person_id = models.UUIDField(null=True, blank=True, help_text="Whose data it was.")
+    round_id = models.UUIDField(null=True, blank=True)
+    target_kind = models.CharField(max_length=64)
+    target_id = models.CharField(max_length=64)
+    details = models.JSONField(default=dict)
+
+    objects = AuditQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "audit trail"
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="audit_by_tenant"),
+            models.Index(fields=["tenant", "person_id", "id"], name="audit_by_person"),
+            models.Index(fields=["round_id"], condition=Q(round_id__isnull=False), name="audit_by_round"),
+        ]
+
+
+class Event(TenantRow):
+    """One entry of the host's feed. `position` comes from the writing transaction; see `core.events`."""
+
+    position = models.BigIntegerField()
+    type = models.CharField(max_length=64)
+    person_id = models.UUIDField()
+    subject_id = models.UUIDField()
+    status = models.CharField(max_length=16, blank=True)
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["tenant", "position", "id"], name="event_feed")]
+
+
+class IdempotencyRecord(TenantRow):
+    key_digest = models.CharField(max_length=64)
+    request_digest = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField()
+    reference = models.JSONField()
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tenant", "key_digest"], name="idempotency_key_once")]

@@ -1,0 +1,104 @@
+from datetime import datetime
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from core.models.base import OwnedQuerySet, OwnedRow
+from core.principal import Actor, Principal
+
+
+def session_is_live(now: datetime, via: str = "") -> Q:
+    still_active = Q((f"{via}idles_at__isnull", True)) | Q((f"{via}idles_at__gt", now))
+    return Q((f"{via}ended_at__isnull", True)) & still_active
+
+
+def round_is_open(now: datetime, via: str = "") -> Q:
+    return Q((f"{via}closed_at__isnull", True), (f"{via}expires_at__gt", now))
+
+
+class SessionQuerySet(OwnedQuerySet["Session"]):
+    def visible_to(self, who: Principal) -> Self:
+        sessions = super().visible_to(who)
+        if who.kind is Actor.PERSONAL_KEY:
+            return sessions.filter(personal_key_id=who.credential_id)
+        return sessions.filter(pk=who.session) if who.kind is Actor.AGENT else sessions
+
+    def live(self, now: datetime) -> Self:
+        return self.filter(session_is_live(now))
+
+
+class Session(OwnedRow):
+    """One conversation between a person and an agent."""
+
+    agent = models.ForeignKey("core.Agent", models.CASCADE, related_name="sessions")
+    personal_key = models.ForeignKey(
+        "core.PersonalKey", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    role = models.CharField(max_length=100)
+    project_path = models.CharField(max_length=4096, blank=True)
+    external_id = models.CharField(max_length=300, blank=True)
+    ephemeral = models.BooleanField(default=False)
+    idle_seconds = models.PositiveIntegerField(null=True, blank=True)
+    last_active_at = models.DateTimeField()
+    idles_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = SessionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "agent", "external_id"],
+                condition=Q(ended_at__isnull=True) & ~Q(external_id=""),
+                name="one_live_session_per_external_id",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="session_by_tenant"),
+            models.Index(
+                fields=["tenant", "idles_at"], condition=Q(ended_at__isnull=True), name="session_by_idleness"
+            ),
+        ]
+
+    def is_live(self, now: datetime) -> bool:
+        return self.ended_at is None and (self.idles_at is None or self.idles_at > now)
+
+
+class RoundQuerySet(OwnedQuerySet["Round"]):
+    def visible_to(self, who: Principal) -> Self:
+        rounds = super().visible_to(who)
+        if who.kind is Actor.PERSONAL_KEY:
+            return rounds.filter(session__personal_key_id=who.credential_id)
+        return rounds.filter(session_id=who.session, role=who.role) if who.kind is Actor.AGENT else rounds
+
+    def open(self, now: datetime) -> Self:
+        return self.filter(round_is_open(now))
+
+
+class Round(OwnedRow):
+    """One model turn. `record` says what was delivered, in ids and offsets, never in text."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="rounds")
+    role = models.CharField(max_length=100)
+    expires_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True, blank=True)
+    read_budget = models.PositiveIntegerField()
+    read_used = models.PositiveIntegerField(default=0)
+    record = models.JSONField(default=dict)
+
+    objects = RoundQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(read_used__lte=models.F("read_budget")), name="round_within_budget"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="round_by_tenant"),
+            models.Index(fields=["session", "role"], condition=Q(closed_at__isnull=True), name="open_rounds"),
+        ]
+
+    def is_open(self, now: datetime) -> bool:
+        return self.closed_at is None and self.expires_at > now

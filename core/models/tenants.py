@@ -1,0 +1,65 @@
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.db import models
+from django.utils import timezone
+
+from core.ids import new_id
+
+WEB_ADDRESS = [URLValidator(schemes=["http", "https"])]
+DAYS = [MinValueValidator(1), MaxValueValidator(36_500)]
+
+
+class Tenant(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    name = models.SlugField(max_length=100, unique=True)
+    title = models.CharField(max_length=200, blank=True, help_text="What people see on their pages.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    sign_in_links = models.BooleanField(
+        "allow sign-in links", default=True, help_text="A host that makes sign-in links can act as its users."
+    )
+    login_url = models.CharField(
+        "login URL",
+        max_length=2000,
+        blank=True,
+        validators=WEB_ADDRESS,
+        help_text="Signed-out visitors go here with ?next=…, and the host sends them back with a sign-in link.",
+    )
+    return_url = models.CharField(
+        "return URL",
+        max_length=2000,
+        blank=True,
+        validators=WEB_ADDRESS,
+        help_text="Offered as the way back to the application after a decision.",
+    )
+    oidc_issuer = models.CharField("OIDC issuer", max_length=2000, blank=True, validators=WEB_ADDRESS)
+    oidc_client_id = models.CharField("OIDC client id", max_length=191, blank=True)
+    oidc_client_secret = models.CharField("OIDC client secret", max_length=500, blank=True)
+    oidc_user_claim = models.CharField(
+        "OIDC user claim", max_length=100, default="sub", help_text="The claim that holds the host's user id."
+    )
+
+    material_retention_days = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=DAYS,
+        help_text="How long kept materials stay. Empty: until deleted.",
+    )
+    intention_retention_days = models.PositiveIntegerField(
+        default=180, validators=DAYS, help_text="How long granted and dropped intentions stay."
+    )
+    history_retention_days = models.PositiveIntegerField(
+        default=30, validators=DAYS, help_text="How long rounds, ended sessions and events stay."
+    )
+    audit_retention_days = models.PositiveIntegerField(
+        default=365, validators=DAYS, help_text="How long audit entries stay."
+    )
+
+    event_offset = models.BigIntegerField(default=0, editable=False)
+    last_swept_at = models.DateTimeField(null=True, editable=False)
+    last_decayed_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.title or self.name

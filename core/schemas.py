@@ -1,0 +1,118 @@
+"""The vocabulary of request bodies and tool arguments. Nothing is coerced, and unknown fields are refused."""
+
+import math
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, TypeVar
+from uuid import UUID
+
+from django.conf import settings
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+from pydantic_core import ErrorDetails
+
+from core.errors import Invalid, Malformed, describe_limit
+from core.models.agents import NAME_PATTERN, NAME_RULE
+
+I = TypeVar("I", bound="Input")  # noqa: E741
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_LATEST = datetime(9000, 1, 1, tzinfo=UTC)
+_EARLIEST = datetime(100, 1, 1, tzinfo=UTC)
+TEN_YEARS = 10 * 366 * 86_400
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+
+class NoArguments(Input):
+    pass
+
+
+def _written_as_date(value: Any) -> Any:
+    if not (isinstance(value, str) and re.match(r"\d{4}-", value)):
+        raise ValueError("Give a date and time with its zone, such as 2030-01-31T09:00:00Z.")
+    return value
+
+
+def _within_reach(moment: datetime) -> datetime:
+    if not _EARLIEST < moment < _LATEST:
+        raise ValueError("Give a year between 100 and 9000.")
+    return moment
+
+
+Id = Annotated[UUID, Field(strict=False)]
+Moment = Annotated[
+    AwareDatetime, Field(strict=False), BeforeValidator(_written_as_date), AfterValidator(_within_reach)
+]
+Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
+AgentName = Annotated[str, Field(pattern=f"^{NAME_PATTERN}/{NAME_PATTERN}$", description="`namespace/name`")]
+UserId = Annotated[str, Field(min_length=1, max_length=255, description="The host's own id for the person.")]
+
+
+def parse(schema: type[I], data: object, *, from_text: bool = False) -> I:
+    """Validate decoded JSON, or with `from_text` the strings of a query or form."""
+    if not isinstance(data, dict):
+        raise Invalid("body", "Send a JSON object.")
+    _check_storable(data, (), 1)
+    try:
+        return schema.model_validate(data, strict=False if from_text else None)
+    except ValidationError as refusal:
+        errors = [
+            {"field": _path(error["loc"]), "message": _explain(error)} for error in refusal.errors()[:20]
+        ]
+        raise Invalid(errors[0]["field"], errors[0]["message"], errors=errors) from None
+
+
+def check_name(field: str, name: str) -> str:
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise Invalid(field, NAME_RULE)
+    return name
+
+
+def too_deep() -> Malformed:
+    limit = "SAYSO_MAX_JSON_DEPTH"
+    return Malformed(
+        f"The JSON is nested too deeply. {describe_limit(limit, 'levels')}", code="too_deep", limit=limit
+    )
+
+
+def _check_storable(value: object, path: tuple[str | int, ...], depth: int) -> None:
+    if isinstance(value, str):
+        if _UNSTORABLE.search(value):
+            raise Invalid(_path(path), "Remove the NUL character or lone surrogate.")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise Invalid(_path(path), "The number is too large.")
+    elif isinstance(value, dict | list):
+        if depth > settings.SAYSO_MAX_JSON_DEPTH:
+            raise too_deep()
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_storable(key, (*path, key), depth)
+            _check_storable(item, (*path, key), depth + 1)
+
+
+def _path(location: tuple[str | int, ...]) -> str:
+    return _UNSTORABLE.sub("\ufffd", ".".join(str(part)[:100] for part in location)) or "body"
+
+
+def _explain(error: ErrorDetails) -> str:
+    match error["type"]:
+        case "extra_forbidden":
+            return "There is no such field. Leave it out."
+        case "missing":
+            return "This field is required."
+        case "string_pattern_mismatch" if f"{NAME_PATTERN}/" in error["msg"]:
+            return "Give the agent as namespace/name."
+        case "string_pattern_mismatch" if NAME_PATTERN in error["msg"]:
+            return NAME_RULE
+        case _:
+            return error["msg"].removeprefix("Value error, ").rstrip(".") + "."

@@ -1,0 +1,50 @@
+"""A tool is defined once; REST and MCP both serve it from this definition."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from core.principal import Principal
+from core.schemas import Input
+
+Arguments = TypeVar("Arguments", bound=Input)
+Result = TypeVar("Result", bound=Mapping[str, Any])
+
+
+@dataclass(frozen=True)
+class Replay(Generic[Result]):
+    """How a tool with an effect answers a repeated call: by ids, since its text may be gone by then."""
+
+    remember: Callable[[Result], dict[str, Any]]
+    recall: Callable[[Principal, dict[str, Any]], Result]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool(Generic[Arguments, Result]):
+    name: str
+    description: str
+    arguments: type[Arguments]
+    result: type[Result]
+    handler: Callable[[Principal, Arguments], Result]
+    read_only: bool = True
+    destructive: bool = False
+    idempotent: bool = True
+    needs_round: bool = False
+    in_ephemeral_sessions: bool = True
+    replay: Replay[Result] | None = None
+
+    @property
+    def model_name(self) -> str:
+        """The name that models see, because their APIs reject dots."""
+        return self.name.replace(".", "_")
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        return self.arguments.model_json_schema()
+
+    @cached_property
+    def output_schema(self) -> dict[str, Any]:
+        return TypeAdapter(self.result).json_schema(mode="serialization")

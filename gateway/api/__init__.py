@@ -1,0 +1,23 @@
+from gateway.api import agents, confirmations, personal_data, records, rounds, sessions, tools
+from intentions import api as intentions
+from materials import api as materials
+from preferences import api as preferences
+from roles import api as roles
+
+urlpatterns = [
+    route
+    for module in (
+        rounds,
+        tools,
+        sessions,
+        agents,
+        confirmations,
+        personal_data,
+        records,
+        preferences,
+        roles,
+        materials,
+        intentions,
+    )
+    for route in module.urlpatterns
+]

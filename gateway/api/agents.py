@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.urls import path
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from core import audit, models
+from core.api import paging
+from core.api.views import Answer, Endpoint, operation
+from core.database.tenancy import serialise
+from core.principal import Principal
+from core.schemas import Input, check_name
+from intentions import actions as intentions
+from intentions.api import BrakesBody
+from intentions.models import Brakes
+from preferences import declarations
+from preferences.api import TenantValue
+from roles import actions as roles
+from roles.api import RoleBody
+from roles.builtin import Stored
+
+
+class AgentBody(Input):
+    title: str = Field("", max_length=200)
+    preferences: dict[str, dict[str, Any]] = Field(
+        {}, description="Each key's JSON Schema. Replaces all keys."
+    )
+    roles: dict[str, RoleBody] = Field({}, description="Replaces all declared roles.")
+    intentions: BrakesBody = Field(BrakesBody(), description="An omitted brake keeps its value.")
+
+
+class Agent(TypedDict):
+    agent: str
+    namespace: str
+    name: str
+    title: str
+    preferences: dict[str, dict[str, Any]]
+    policies: list[TenantValue]
+    roles: dict[str, dict[str, str]]
+    intentions: dict[str, int]
+
+
+def _agents(who: Principal) -> Any:
+    agents = models.Agent.objects.visible_to(who).select_related("brakes")
+    return agents.prefetch_related("preferencekey_set__policy", "declaredrole_set")
+
+
+def present(agent: Any) -> Agent:
+    keys = sorted(agent.preferencekey_set.all(), key=lambda key: key.position)
+    brakes = getattr(agent, "brakes", Brakes())
+    return {
+        "agent": agent.full_name,
+        "namespace": agent.namespace,
+        "name": agent.name,
+        "title": agent.title,
+        "preferences": {key.key: key.schema for key in keys},
+        "policies": [
+            {"key": key.key, "value": key.policy.value, "locked": key.policy.locked}
+            for key in keys
+            if hasattr(key, "policy")
+        ],
+        "roles": {
+            role.role: {field: getattr(role, field) for field in Stored._fields}
+            for role in agent.declaredrole_set.all()
+        },
+        "intentions": {name: getattr(brakes, name) for name in Brakes.NAMES},
+    }
+
+
+def declare_agent(who: Principal, namespace: str, name: str, body: AgentBody) -> bool:
+    """Create or change an agent, and say whether it is new."""
+    serialise("agent", who.tenant_id, namespace, name)
+    given = body.model_dump(exclude_unset=True)
+    agent, created = models.Agent.objects.update_or_create(
+        tenant_id=who.tenant_id,
+        namespace=check_name("namespace", namespace),
+        name=check_name("name", name),
+        defaults={"title": body.title} if "title" in given else {},
+    )
+    audit.record(who, "agent.declared", agent)
+    if "preferences" in given:
+        declarations.declare_keys(who, agent, body.preferences)
+    if "roles" in given:
+        roles.declare_roles(who, agent, given["roles"])
+    if "intentions" in given:
+        intentions.set_brakes(who, agent, given["intentions"])
+    return created
+
+
+class AgentsEndpoint(Endpoint):
+    @operation("list_agents", query=paging.PageQuery, answers={200: paging.Page[Agent]})
+    def get(self, query: paging.PageQuery) -> Answer:
+        """The tenant's agents."""
+        return paging.page(self, query, present, _agents(self.who))
+
+
+class AgentEndpoint(Endpoint):
+    @operation("get_agent", answers={200: Agent})
+    def get(self, namespace: str, name: str) -> Answer:
+        """An agent, with all that it declares."""
+        return Answer(present(_agents(self.who).get_or_404(namespace=namespace, name=name)))
+
+    @operation("put_agent", body=AgentBody, answers={200: Agent, 201: Agent})
+    def put(self, namespace: str, name: str, body: AgentBody) -> Answer:
+        """Declare an agent. An omitted field keeps its value."""
+        created = declare_agent(self.who, namespace, name, body)
+        return Answer(present(_agents(self.who).get(namespace=namespace, name=name)), 201 if created else 200)
+
+
+urlpatterns = [
+    path("agents", AgentsEndpoint.as_view()),
+    path("agents/<str:namespace>/<str:name>", AgentEndpoint.as_view()),
+]

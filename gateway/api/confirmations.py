@@ -1,0 +1,86 @@
+from datetime import datetime
+from functools import partial
+from typing import Any, Literal
+from uuid import UUID
+
+from django.urls import path
+
+from core import confirmations
+from core.api import paging
+from core.api.views import Answer, Endpoint, operation
+from core.principal import Principal
+from gateway.confirmations import get_confirmation, of_each_kind
+from materials.models import Candidate
+from preferences.models import Proposal
+
+
+class ConfirmationsQuery(paging.UserPageQuery):
+    status: confirmations.StatusName | None = None
+
+
+class Confirmation(confirmations.Request):
+    """For a candidate, the values are the material's scope now and the one proposed."""
+
+    kind: Literal["proposal", "candidate"]
+    user: str
+    agent: str | None
+    title: str
+    key: str | None
+    action: str | None
+    material: UUID | None
+    old_value: Any
+    new_value: Any
+    reason: str
+    origin: str
+    session: UUID | None
+    created_at: datetime
+    decided_at: datetime | None
+    signed_in_by: str | None
+
+
+def present(who: Principal, one: Proposal | Candidate) -> Confirmation:
+    particulars: dict[str, Any]
+    if isinstance(one, Proposal):
+        particulars = {"title": one.title, "key": one.key, "action": one.action, "material": None}
+        particulars |= {"old_value": one.old_value, "new_value": one.value}
+    else:
+        particulars = {"title": one.material.name, "key": None, "action": None, "material": one.material_id}
+        particulars |= {"old_value": one.material.scope, "new_value": one.target}
+    return Confirmation(
+        **confirmations.present(who, one),
+        kind="proposal" if isinstance(one, Proposal) else "candidate",
+        user=one.owner.external_id,
+        agent=one.agent_name or None,
+        reason=one.reason,
+        origin=one.origin,
+        session=one.session_id,
+        created_at=one.created_at,
+        decided_at=one.decided_at,
+        signed_in_by=one.signed_in_by or None,
+        **particulars,  # type: ignore[typeddict-item]
+    )
+
+
+class ConfirmationsEndpoint(Endpoint):
+    @operation("list_confirmations", query=ConfirmationsQuery, answers={200: paging.Page[Confirmation]})
+    def get(self, query: ConfirmationsQuery) -> Answer:
+        """Proposals and candidates, newest first."""
+        kinds = of_each_kind(self.who)
+        if query.status:
+            kinds = [kind.with_status(query.status, self.who.now) for kind in kinds]
+        return paging.page(
+            self, query, partial(present, self.who), *(paging.of_user(kind, query.user) for kind in kinds)
+        )
+
+
+class ConfirmationEndpoint(Endpoint):
+    @operation("get_confirmation", answers={200: Confirmation})
+    def get(self, confirmation_id: UUID) -> Answer:
+        """A proposal or a candidate."""
+        return Answer(present(self.who, get_confirmation(self.who, confirmation_id)))
+
+
+urlpatterns = [
+    path("confirmations", ConfirmationsEndpoint.as_view()),
+    path("confirmations/<uuid:confirmation_id>", ConfirmationEndpoint.as_view()),
+]

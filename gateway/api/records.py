@@ -1,0 +1,108 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.urls import path
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from core import events, models, people
+from core.api import paging
+from core.api.views import Answer, Endpoint, operation
+from core.schemas import Input
+
+
+class AuditEntry(TypedDict):
+    id: UUID
+    created_at: datetime
+    action: str
+    actor: str
+    actor_id: UUID | None
+    person: UUID | None
+    round: UUID | None
+    kind: str
+    target: str
+    details: dict[str, Any]
+
+
+class EventsQuery(Input):
+    after: str = Field(
+        "", pattern=r"^([0-9]{1,18}-[0-9a-f]{32}|0?)$", description="The last `cursor` that you handled."
+    )
+    limit: paging.PageSize = 100
+
+
+class Event(TypedDict):
+    """`subject` is the id of the confirmation, material, intention or erasure. `user` is null once erased."""
+
+    id: UUID
+    cursor: str
+    type: events.EventType
+    created_at: datetime
+    user: str | None
+    person: UUID
+    subject: UUID
+    status: str | None
+
+
+class Feed(paging.Page[Event]):
+    cursor: str
+
+
+def _present_entry(entry: models.AuditEntry) -> AuditEntry:
+    return {
+        "id": entry.pk,
+        "created_at": entry.created_at,
+        "action": entry.action,
+        "actor": entry.actor,
+        "actor_id": entry.actor_id,
+        "person": entry.person_id,
+        "round": entry.round_id,
+        "kind": entry.target_kind,
+        "target": entry.target_id,
+        "details": entry.details,
+    }
+
+
+def _present_event(event: Any, user: str | None) -> Event:
+    return {
+        "id": event.pk,
+        "cursor": f"{event.position}-{event.pk.hex}",
+        "type": event.type,
+        "created_at": event.created_at,
+        "user": user,
+        "person": event.person_id,
+        "subject": event.subject_id,
+        "status": event.status or None,
+    }
+
+
+class AuditEndpoint(Endpoint):
+    @operation("list_audit", query=paging.UserPageQuery, answers={200: paging.Page[AuditEntry]})
+    def get(self, query: paging.UserPageQuery) -> Answer:
+        """The audit trail, newest first."""
+        entries = models.AuditEntry.objects.visible_to(self.who)
+        if query.user is not None:
+            person = people.find_person(self.who, query.user)
+            entries = entries.filter(person_id=person.pk) if person else entries.none()
+        return paging.page(self, query, _present_entry, entries)
+
+
+class EventsEndpoint(Endpoint):
+    @operation("list_events", query=EventsQuery, answers={200: Feed})
+    def get(self, query: EventsQuery) -> Answer:
+        """What happened, oldest first and with no holes. Poll with the `cursor` of the last answer."""
+        position, _, event_id = query.after.partition("-")
+        after = events.Cursor(int(position), UUID(event_id)) if event_id else events.Cursor()
+        found = [_present_event(*one) for one in events.read(self.who, after, query.limit)]
+        cursor = found[-1]["cursor"] if found else query.after
+        return Answer(
+            Feed(
+                results=found,
+                cursor=cursor,
+                next=paging.link(self, after=cursor) if len(found) == query.limit else None,
+            )
+        )
+
+
+urlpatterns = [path("audit", AuditEndpoint.as_view()), path("events", EventsEndpoint.as_view())]

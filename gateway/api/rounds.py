@@ -1,0 +1,111 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.urls import path
+from typing_extensions import TypedDict
+
+from core.api.views import HOST_OR_PERSONAL_KEY, Answer, Endpoint, operation
+from core.models import Round
+from core.rounds import close_round
+from gateway import rounds
+from materials.reading import checks
+from roles.queries import Role
+
+
+class DeliveredRange(TypedDict):
+    material: UUID
+    extraction_version: int
+    start: int
+    end: int
+    page: int | None
+
+
+class AuthorisedMaterial(TypedDict):
+    id: UUID
+    delivered: list[tuple[int, int]]
+
+
+class RoundRecord(TypedDict):
+    """`preferences` gives each key's source. `fragments` is what opening delivered; `materials` adds later reads."""
+
+    id: UUID
+    session: UUID
+    open: bool
+    created_at: datetime
+    expires_at: datetime
+    closed_at: datetime | None
+    role: Role
+    preferences: dict[str, str]
+    fragments: list[DeliveredRange]
+    materials: list[AuthorisedMaterial]
+    intention: UUID | None
+    budget: rounds.Budget
+    read_budget: rounds.Budget
+    complete: bool
+    checks: list[checks.Check]
+
+
+class RoundsEndpoint(Endpoint):
+    @operation(
+        "open_round",
+        body=rounds.RoundRequest,
+        callers=HOST_OR_PERSONAL_KEY,
+        answers={201: rounds.Round},
+        own_transactions=True,
+    )
+    def post(self, session_id: UUID, body: rounds.RoundRequest) -> Any:
+        """Open a round: preferences, role, materials and at most one intention, for one model turn."""
+        rounds.check_request(body)
+        if body.wait and (body.materials or body.include):
+            rounds.wait_for_materials(self.who, session_id, body)
+            self.who = self.who.later()
+        self.asked = body
+
+        def open_round() -> Answer:
+            opened = rounds.open_round(self.who, session_id, body)
+            return Answer(opened, 201, {"id": opened["id"]})
+
+        return self.transact(open_round)
+
+    def replay(self, reference: dict[str, Any]) -> object:
+        return rounds.reopen(self.who, reference["id"], self.asked)
+
+
+class RoundEndpoint(Endpoint):
+    @operation("get_round", callers=HOST_OR_PERSONAL_KEY, answers={200: RoundRecord})
+    def get(self, round_id: UUID) -> Answer:
+        """What a round delivered, without any text."""
+        row = Round.objects.visible_to(self.who).get_or_404(pk=round_id)
+        authorised = row.authorisations.order_by("position")
+        return Answer(
+            RoundRecord(
+                id=row.pk,
+                session=row.session_id,
+                open=row.is_open(self.who.now),
+                created_at=row.created_at,
+                expires_at=row.expires_at,
+                closed_at=row.closed_at,
+                role=row.record["role"],
+                preferences=row.record["preferences"],
+                fragments=row.record["fragments"],
+                materials=[{"id": one.material_id, "delivered": one.delivered} for one in authorised],
+                intention=row.record["intention"],
+                budget=row.record["budget"],
+                read_budget={"limit": row.read_budget, "used": row.read_used},
+                complete=not row.record["checks"],
+                checks=[checks.check(one["code"], one["material"]) for one in row.record["checks"]],
+            )
+        )
+
+    @operation("close_round", callers=HOST_OR_PERSONAL_KEY, answers={204: None})
+    def delete(self, round_id: UUID) -> Answer:
+        """Close a round. Its `round` materials go with it."""
+        close_round(self.who, round_id)
+        return Answer(status=204)
+
+
+urlpatterns = [
+    path("sessions/<uuid:session_id>/rounds", RoundsEndpoint.as_view()),
+    path("rounds/<uuid:round_id>", RoundEndpoint.as_view()),
+]

@@ -1,0 +1,66 @@
+from typing import Any
+
+from django.urls import path
+from typing_extensions import TypedDict
+
+from core.api import bodies, paging
+from core.api.views import Answer, Endpoint, Operation, operation
+from core.errors import Problem
+from core.principal import Actor
+from gateway import tools
+from gateway.domains import TOOLS
+
+AGENT = frozenset({Actor.AGENT})
+
+
+class ToolDefinition(TypedDict):
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+
+
+class ToolsEndpoint(Endpoint):
+    @operation("list_tools", callers=AGENT, answers={200: paging.Page[ToolDefinition]})
+    def get(self) -> Answer:
+        """The tools of the token's role."""
+        listed = [
+            ToolDefinition(name=tool.model_name, description=tool.description, input_schema=tool.input_schema)
+            for tool in tools.list_tools(self.who)
+        ]
+        return Answer({"results": listed, "next": None})
+
+
+class ToolEndpoint(Endpoint):
+    variants = {
+        f"/api/v1/tools/{tool.model_name}": (
+            Operation(name=tool.model_name, callers=AGENT, body=tool.arguments, answers={200: tool.result}),
+            tool.description,
+        )
+        for tool in TOOLS
+    }
+
+    @operation("call_tool", callers=AGENT, answers={}, own_transactions=True)
+    def post(self, name: str) -> Any:
+        self.tool = tools.find_tool(name)
+        self.content = bodies.read_json(self.request._request)
+        try:
+            return self.transact(self._call)
+        except Problem as refusal:
+            tools.record_refusal(self.who, self.tool, refusal)
+            raise
+
+    def _call(self) -> Answer:
+        result = tools.call(self.who, self.tool, self.content)
+        return Answer(result, reference=self.tool.replay.remember(result) if self.tool.replay else {})
+
+    def replay(self, reference: dict[str, Any]) -> object:
+        if self.tool.replay is None:  # it only reads, and a range already delivered costs nothing again
+            return self._call().body
+        tools.admit(self.who, self.tool)
+        return self.tool.replay.recall(self.who, reference)
+
+
+urlpatterns = [
+    path("tools", ToolsEndpoint.as_view()),
+    path("tools/<str:name>", ToolEndpoint.as_view()),
+]

@@ -1,0 +1,54 @@
+from typing import Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from core.models import OwnedQuerySet, OwnedRow, TenantQuerySet, TenantRow
+from core.models.base import Leased
+from core.principal import Principal
+
+
+class JobStatus(models.TextChoices):
+    PENDING = "pending", _("waiting")
+    RUNNING = "running", _("in progress")
+    DONE = "done", _("done")
+    FAILED = "failed", _("failed")
+
+
+UNFINISHED = (JobStatus.PENDING, JobStatus.RUNNING)
+
+
+class Job(Leased):
+    status = models.CharField(max_length=16, choices=JobStatus, default=JobStatus.PENDING)
+    progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
+    counts = models.JSONField(default=dict)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class ExportQuerySet(OwnedQuerySet["Export"]):
+    def visible_to(self, who: Principal) -> Self:
+        return super().visible_to(who).filter(Q(expires_at=None) | Q(expires_at__gt=who.now))
+
+
+class Export(OwnedRow, Job):
+    archive = models.OneToOneField("core.StoredFile", models.PROTECT, null=True, blank=True, related_name="+")
+    material_ids = ArrayField(models.UUIDField(), default=list, blank=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ExportQuerySet.as_manager()
+
+
+class Erasure(TenantRow, Job):
+    """It outlives its person, whose id then leads nowhere."""
+
+    person_id = models.UUIDField(null=True, blank=True)
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person_id"], name="one_erasure_per_person")]

@@ -1,0 +1,216 @@
+"""Opening a round: the one call before each model turn."""
+
+import threading
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any, NotRequired
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+from pydantic import Field
+from pydantic_core import to_jsonable_python
+from typing_extensions import TypedDict
+
+from core import audit, credentials, rounds, sessions
+from core.database import prepared
+from core.database.tenancy import in_tenant
+from core.errors import check_limit
+from core.ids import new_id
+from core.models import Round as RoundRow
+from core.models import Session
+from core.principal import Principal
+from core.schemas import Id, Input, Name
+from gateway import rendering
+from intentions import actions as intention_actions
+from intentions import presenting as intentions
+from intentions import queries as intention_queries
+from materials.reading import checks, opening
+from materials.reading.fragments import Fragment
+from materials.tools import MAX_QUERY_CHARACTERS
+from preferences.queries import PreferenceValue, read_preferences
+from roles import queries as roles
+
+POLL_SECONDS = 0.1
+# Half of the threads stay free for requests that do not wait.
+_waiting_room = threading.BoundedSemaphore(max(1, settings.SAYSO_WEB_THREADS // 2))
+
+
+class RoundRequest(Input):
+    role: Name | None = Field(None, description="By default, the session's role.")
+    materials: list[Id] = Field([], description="The materials that this round may read.")
+    include: list[opening.Include] = Field([], description="Whole sets of materials to add.")
+    query: str | None = Field(
+        None, max_length=MAX_QUERY_CHARACTERS, description="Picks passages if not all fit."
+    )
+    budget: int = Field(32_000, ge=0, description="Characters of fragments.")
+    read_budget: int = Field(32_000, ge=0, description="Further characters that tools may deliver.")
+    wait: float = Field(0, ge=0, description="Seconds to wait for parsing and indexing.")
+    intention: bool = Field(True, description="False offers none, for background turns.")
+    concurrent: bool = Field(False, description="True leaves the role's earlier rounds open.")
+    render: bool = Field(False, description="True adds `messages`, ready for a chat API.")
+
+
+class Budget(TypedDict):
+    limit: int
+    used: int
+
+
+class Round(TypedDict):
+    id: UUID
+    token: str
+    expires_at: datetime
+    role: roles.Role
+    prompt: str
+    preferences: dict[str, PreferenceValue]
+    fragments: list[Fragment]
+    intention: intentions.Intention | None
+    budget: Budget
+    complete: bool
+    checks: list[checks.Check]
+    notes: list[str]
+    messages: NotRequired[list[rendering.Message]]
+
+
+def check_request(request: RoundRequest) -> None:
+    check_limit("budget", request.budget, "SAYSO_MAX_BUDGET", "characters")
+    check_limit("read_budget", request.read_budget, "SAYSO_MAX_BUDGET", "characters")
+    check_limit("wait", request.wait, "SAYSO_MAX_WAIT_SECONDS", "seconds")
+
+
+def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round:
+    session = sessions.use_session(who, session_id)
+    agent = session.agent_in(who, request.role or session.role, new_id())
+    sessions.check_role(who, agent.role)
+    if not request.concurrent:
+        rounds.close_earlier_rounds(agent)
+
+    role = roles.role_of(agent)
+    share = opening.Share([], [])
+    if selected := opening.select(agent, request.materials, request.include):
+        share = opening.authorise(agent, selected, request.query or "", request.budget)
+    may_offer = request.intention and not agent.ephemeral and roles.allows(role, "intention.list")
+    want = intention_actions.offer(agent) if may_offer else None
+
+    expires_at = who.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS)
+    answer = _assemble(agent, request, expires_at, role, share, want)
+    row = RoundRow(
+        id=agent.round,
+        tenant_id=who.tenant_id,
+        created_at=who.now,
+        owner_id=session.owner_id,
+        session_id=session.id,
+        role=agent.role,
+        expires_at=expires_at,
+        read_budget=request.read_budget,
+        record=_without_text(answer),
+    )
+    audit.record(replace(who, round_id=row.pk), "round.opened", prepared.insert(row))
+    return answer
+
+
+def reopen(who: Principal, round_id: UUID, request: RoundRequest) -> Round:
+    """Answer a repeated request. It has no effect but a fresh token, and never shows more than the first answer."""
+    row = RoundRow.objects.visible_to(who).get_or_404(pk=round_id)
+    agent = sessions.use_session(who, row.session_id).agent_in(who, row.role, row.pk)
+    delivered = row.record["fragments"]
+    fragments = opening.deliver_again(agent, delivered) if row.is_open(who.now) else []
+    found = [checks.check(one["code"], one["material"]) for one in row.record["checks"]]
+    lost = {one["material"] for one in delivered} - {str(fragment["source"]["id"]) for fragment in fragments}
+    found += [checks.check("partial_read", UUID(material_id)) for material_id in sorted(lost)]
+    role, offered = roles.role_of(agent), row.record["intention"]
+    wants = (
+        intention_queries.offered(agent, UUID(offered))
+        if offered and roles.allows(role, "intention.list")
+        else []
+    )
+    return _assemble(
+        agent, request, row.expires_at, role, opening.Share(fragments, found), next(iter(wants), None)
+    )
+
+
+def _assemble(
+    agent: Principal,
+    request: RoundRequest,
+    expires_at: datetime,
+    role: roles.Role,
+    share: opening.Share,
+    want: intention_queries.Want | None,
+) -> Round:
+    preferences, prompt = (
+        read_preferences(agent, agent.person, agent.agent),
+        roles.prompt_text(agent, role["prompt"]),
+    )
+    notes = preferences["notes"]
+    if prompt is None:
+        notes.append(f"There is no prompt template named {role['prompt']}, so the prompt is empty.")
+    token = credentials.issue_token(
+        agent, agent.session, agent.role, round_id=agent.round, expires_at=expires_at
+    )
+    answer: Round = {
+        "id": agent.round,
+        "token": token.secret,
+        "expires_at": expires_at,
+        "role": role,
+        "prompt": prompt or "",
+        "preferences": preferences["preferences"],
+        "fragments": share.fragments,
+        "intention": intentions.present(want, agent.now) if want else None,
+        "budget": {
+            "limit": request.budget,
+            "used": sum(len(fragment["text"]) for fragment in share.fragments),
+        },
+        "complete": not share.checks,
+        "checks": share.checks,
+        "notes": notes,
+    }
+    if request.render:
+        answer["messages"] = rendering.messages(
+            answer["prompt"], answer["preferences"], share, answer["intention"]
+        )
+    return answer
+
+
+def _without_text(answer: Round) -> dict[str, Any]:
+    sources = [fragment["source"] for fragment in answer["fragments"]]
+    record = {
+        "role": answer["role"],
+        "preferences": {key: value["source"] for key, value in answer["preferences"].items()},
+        "fragments": [
+            {
+                "material": one["id"],
+                "extraction_version": one["extraction_version"],
+                "start": one["start"],
+                "end": one["end"],
+                "page": one["page"],
+            }
+            for one in sources
+        ],
+        "intention": answer["intention"] and answer["intention"]["id"],
+        "budget": answer["budget"],
+        "checks": [{"code": check["code"], "material": check["material"]} for check in answer["checks"]],
+    }
+    return dict(to_jsonable_python(record))
+
+
+def wait_for_materials(who: Principal, session_id: UUID, request: RoundRequest) -> None:
+    """Wait, outside any transaction. With the waiting room full, the round opens at once and its checks say why."""
+    if not _waiting_room.acquire(blocking=False):
+        return
+    try:
+        deadline = time.monotonic() + request.wait
+        while not _materials_ready(who.later(), session_id, request) and time.monotonic() < deadline:
+            connection.close()  # back to the pool
+            time.sleep(POLL_SECONDS)
+    finally:
+        _waiting_room.release()
+
+
+def _materials_ready(who: Principal, session_id: UUID, request: RoundRequest) -> bool:
+    with in_tenant(who.tenant_id):
+        session = Session.objects.visible_to(who).live(who.now).filter(pk=session_id).first()
+        if session is None:
+            return True  # opening the round says what is wrong
+        agent = sessions.LiveSession.of(session).agent_in(who, session.role, new_id())
+        return opening.is_ready(opening.select(agent, request.materials, request.include))

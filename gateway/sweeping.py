@@ -1,0 +1,120 @@
+"""Housekeeping, tenant by tenant. Reads never depend on it: it frees space, and resends lost work."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, QuerySet
+
+from core import confirmations, files, jobs
+from core.database.tenancy import in_tenant, retry_races
+from core.ids import first_id_at
+from core.models import (
+    AuditEntry,
+    ConfirmationStatus,
+    Event,
+    IdempotencyRecord,
+    Round,
+    Session,
+    SessionToken,
+    SignInLink,
+    Tenant,
+)
+from core.principal import Principal
+from gateway import exports, lifecycle
+from gateway.models import UNFINISHED, Erasure, Export
+from intentions import tasks as intention_tasks
+from intentions.models import Intention
+from materials import deletion
+from materials import tasks as material_tasks
+from materials.models import Candidate, Material
+from preferences.models import Proposal
+
+logger = logging.getLogger(__name__)
+
+BATCH = 2000
+# A dead token is kept this long, so that its holder is told why it stopped working.
+DEAD_TOKEN_LIFE = timedelta(days=2)
+
+
+def sweep(who: Principal) -> None:
+    _each(who, [_resend_lost, _end_idle_sessions, _store_expiries, _discard_old_exports], in_transaction=True)
+    _each(who, [deletion.sweep, files.sweep], in_transaction=False)
+    Tenant.objects.filter(pk=who.tenant_id).update(last_swept_at=who.now)
+
+
+def _each(who: Principal, chores: list[Callable[[Principal], None]], *, in_transaction: bool) -> None:
+    for chore in chores:
+        try:
+            if in_transaction:
+                retry_races(who.tenant_id, lambda chore=chore: chore(who))  # type: ignore[misc]
+            else:
+                chore(who)
+        except Exception:  # one failing chore must not hold up the others
+            logger.exception("The chore %s failed.", chore.__qualname__)
+
+
+def _resend_lost(who: Principal) -> None:
+    material_tasks.resend_lost(who)
+    intention_tasks.resend_lost(who)
+    jobs.resend_lost(who, "gateway.export", Export.objects.visible_to(who).filter(status__in=UNFINISHED))
+    jobs.resend_lost(who, "gateway.erase", Erasure.objects.visible_to(who).filter(status__in=UNFINISHED))
+
+
+def _end_idle_sessions(who: Principal) -> None:
+    idle = Session.objects.visible_to(who).filter(ended_at=None, idles_at__lte=who.now)
+    for session in idle.select_for_update(no_key=True, skip_locked=True)[:500]:
+        lifecycle.end_session(who, session)
+
+
+def _store_expiries(who: Principal) -> None:
+    confirmations.store_expiries(who, Proposal.objects.visible_to(who))
+    confirmations.store_expiries(who, Candidate.objects.visible_to(who))
+
+
+def _discard_old_exports(who: Principal) -> None:
+    exports.discard(who, Export.objects.filter(expires_at__lte=who.now))
+
+
+def apply_retention(who: Principal) -> None:
+    """Keep the tables that every request writes to bounded."""
+    tenant = Tenant.objects.get(pk=who.tenant_id)
+    history = who.now - timedelta(days=tenant.history_retention_days)
+    # A round stays while a want or reason written in it does, since deleting what it read must still find them.
+    cited = (
+        Exists(Intention.objects.filter(owner=OuterRef("owner"), round_id=OuterRef("pk")))
+        | Exists(Proposal.objects.filter(round_id=OuterRef("pk")).exclude(reason=""))
+        | Exists(Candidate.objects.filter(round_id=OuterRef("pk")).exclude(reason=""))
+        | Exists(Material.objects.filter(round=OuterRef("pk")))
+    )
+    in_use = Exists(Round.objects.filter(session=OuterRef("pk"))) | Exists(
+        Material.objects.filter(session=OuterRef("pk"))
+    )
+    unconfirmed = Proposal.objects.exclude(
+        status__in=[ConfirmationStatus.PENDING, ConfirmationStatus.CONFIRMED]
+    )
+    for outdated in (
+        SessionToken.objects.filter(expires_at__lt=who.now - DEAD_TOKEN_LIFE),
+        SignInLink.objects.filter(expires_at__lt=who.now - DEAD_TOKEN_LIFE),
+        IdempotencyRecord.objects.filter(
+            created_at__lt=who.now - timedelta(seconds=settings.SAYSO_IDEMPOTENCY_SECONDS)
+        ),
+        unconfirmed.filter(decided_at__lt=history),
+        Round.objects.filter(~cited, pk__lt=first_id_at(history), expires_at__lt=who.now),
+        Session.objects.filter(~in_use, ended_at__lt=history),
+        Event.objects.filter(created_at__lt=history),
+        Erasure.objects.filter(finished_at__lt=history),
+        AuditEntry.objects.filter(pk__lt=first_id_at(who.now - timedelta(days=tenant.audit_retention_days))),
+    ):
+        _delete_in_batches(who, outdated.filter(tenant_id=who.tenant_id))
+
+
+def _delete_in_batches(who: Principal, rows: QuerySet[Any]) -> None:
+    while True:
+        with in_tenant(who.tenant_id):
+            batch = list(rows.values_list("pk", flat=True)[:BATCH])
+            rows.model._default_manager.filter(pk__in=batch).delete()
+        if len(batch) < BATCH:
+            return

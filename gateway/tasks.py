@@ -1,0 +1,38 @@
+import logging
+from uuid import UUID
+
+from celery import shared_task
+from django.core.management import call_command
+
+from core.errors import Unavailable
+from core.models import Tenant
+from core.principal import Principal
+from gateway import erasure, exports, sweeping
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task(name="gateway.sweep")
+def sweep() -> None:
+    for tenant_id in Tenant.objects.values_list("pk", flat=True):
+        sweeping.sweep(Principal.system(tenant_id))
+
+
+@shared_task(name="gateway.apply_retention")
+def apply_retention() -> None:
+    call_command("clearsessions")
+    for tenant_id in Tenant.objects.values_list("pk", flat=True):
+        sweeping.apply_retention(Principal.system(tenant_id))
+
+
+@shared_task(name="gateway.export")
+def export(tenant_id: str, export_id: str) -> None:
+    try:
+        exports.build(UUID(tenant_id), UUID(export_id))
+    except Unavailable:
+        logger.warning("Export %s waits for file storage.", export_id)
+
+
+@shared_task(name="gateway.erase")
+def erase(tenant_id: str, erasure_id: str) -> None:
+    erasure.run(UUID(tenant_id), UUID(erasure_id))

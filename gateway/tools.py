@@ -1,0 +1,83 @@
+"""Tool dispatch, for REST and MCP alike. The role is read afresh for every call."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from core import audit, confirmations, rounds
+from core.database import prepared
+from core.database.tenancy import in_tenant
+from core.errors import Conflict, Forbidden, Invalid, NotFound, Problem
+from core.principal import Principal
+from core.schemas import parse
+from core.tools import Tool
+from gateway.domains import TOOLS
+from intentions.tools import LogArguments
+from materials.reading import evidence
+from roles import queries as roles
+
+_BY_NAME = {name: tool for tool in TOOLS for name in (tool.name, tool.model_name)}
+
+
+def _refuse_copied_text(agent: Principal, arguments: LogArguments) -> None:
+    # Otherwise a want would be a way to keep an upload that the person never agreed to keep.
+    if evidence.copies_a_material(agent, arguments.content[:2000]):
+        raise Invalid(
+            "content", "This copies a passage of a material. Say it in your own words.", code="copied_text"
+        )
+
+
+# Rules that span two domains, and so can live in neither.
+_GUARDS: dict[str, Callable[[Principal, Any], None]] = {"intention.log": _refuse_copied_text}
+
+
+def allowed_by(role: roles.Role, *, ephemeral: bool) -> list[Tool[Any, Any]]:
+    return [
+        tool
+        for tool in TOOLS
+        if roles.allows(role, tool.name) and (tool.in_ephemeral_sessions or not ephemeral)
+    ]
+
+
+def list_tools(agent: Principal) -> list[Tool[Any, Any]]:
+    return allowed_by(roles.role_of(agent), ephemeral=agent.ephemeral)
+
+
+def find_tool(name: str) -> Tool[Any, Any]:
+    if name not in _BY_NAME:
+        raise NotFound("There is no such tool. List the tools to see what you may call.", code="unknown_tool")
+    return _BY_NAME[name]
+
+
+def call(agent: Principal, tool: Tool[Any, Any], given: object) -> Mapping[str, Any]:
+    """Call a tool, inside the tenant's transaction. If it refuses, roll back and call `record_refusal`."""
+    agent = admit(agent, tool)
+    arguments = parse(tool.arguments, given)
+    if tool.needs_round and agent.round_id is None:
+        raise Conflict("This tool needs an open round. Wait for the host to open one.", code="round_closed")
+    if guard := _GUARDS.get(tool.name):
+        guard(agent, arguments)
+    result: Mapping[str, Any] = tool.handler(agent, arguments)
+    _record(agent, "tool.called", tool)
+    return result
+
+
+def admit(agent: Principal, tool: Tool[Any, Any]) -> Principal:
+    """Check that the agent may use a tool now, and place it in its open round, if it has one."""
+    if not roles.allows(roles.role_of(agent), tool.name):
+        raise Forbidden("Your role does not include this tool. Carry on without it.", code="tool_not_allowed")
+    if agent.ephemeral and not tool.in_ephemeral_sessions:
+        raise confirmations.ephemeral_session()
+    open_round_id = rounds.current_round_id(agent)
+    # What a round's token proposes after the round has closed still came from that round's reading.
+    return replace(agent, round_id=open_round_id if tool.needs_round else open_round_id or agent.round_id)
+
+
+def record_refusal(agent: Principal, tool: Tool[Any, Any], refusal: Problem) -> None:
+    with in_tenant(agent.tenant_id):
+        agent = replace(agent, round_id=agent.round_id or rounds.current_round_id(agent))
+        _record(agent, "tool.refused", tool, code=refusal.code)
+
+
+def _record(agent: Principal, action: str, tool: Tool[Any, Any], **details: str) -> None:
+    prepared.insert(audit.entry(agent, action, "tool", tool.name, person_id=agent.person, **details))

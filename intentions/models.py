@@ -1,0 +1,139 @@
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from pgvector.django import VectorField
+
+from core.embeddings import MAX_DIMENSIONS
+from core.ids import new_id
+from core.models import OwnedQuerySet, OwnedRow
+from core.models.agents import AgentPart
+from core.principal import Actor, Principal
+from core.schemas import TEN_YEARS
+
+DAY = 86_400
+
+
+class IntentionStatus(models.TextChoices):
+    OPEN = "open", _("not raised yet")
+    ASKED = "asked", _("asked")
+    GRANTED = "granted", _("granted")
+    DROPPED = "dropped", _("dropped")
+
+
+UNRESOLVED = (IntentionStatus.OPEN, IntentionStatus.ASKED)
+
+
+class StatusField(models.CharField):  # type: ignore[type-arg]
+    def db_type(self, connection: Any) -> str:
+        return "intention_status"
+
+
+class IntentionQuerySet(OwnedQuerySet["Intention"]):
+    def visible_to(self, who: Principal) -> "IntentionQuerySet":
+        intentions = super().visible_to(who)
+        return intentions.filter(agent_id=who.agent) if who.kind is Actor.AGENT else intentions
+
+
+class Intention(OwnedRow):
+    """Something that an agent wants to bring up later.
+
+    The real table is hash-partitioned on `agent_id` with the key (agent_id, intention_id), which the
+    admin cannot use. So Django is told that the id alone is the key, and writes filter on both.
+    """
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False, db_column="intention_id")
+    created_at = models.DateTimeField(db_column="date_created", editable=False)
+    agent = models.ForeignKey("core.Agent", models.CASCADE, related_name="+", db_index=False)
+    status = StatusField(max_length=8, choices=IntentionStatus, default=IntentionStatus.OPEN)
+    content = models.TextField()
+    content_digest = models.CharField(max_length=32)
+    embedding = VectorField(dimensions=MAX_DIMENSIONS, null=True)
+    embedding_model = models.CharField(max_length=200, blank=True)
+
+    salience = models.DecimalField(max_digits=5, decimal_places=4)
+    anchor_salience = models.FloatField()
+    anchored_at = models.DateTimeField()
+    last_decayed_at = models.DateTimeField()
+    refreshed_in_rounds = ArrayField(models.UUIDField(), default=list, blank=True)
+
+    not_before = models.DateTimeField(null=True, blank=True)
+    last_surfaced_at = models.DateTimeField(null=True, blank=True)
+    surfacings = models.PositiveSmallIntegerField(default=0)
+    resolved_at = models.DateTimeField(null=True, blank=True)
+    date_updated = models.DateTimeField()
+
+    round_id = models.UUIDField(null=True, blank=True)
+    source_memory_id = models.CharField(max_length=255, null=True, blank=True)  # noqa: DJ001
+    source_conversation_id = models.CharField(max_length=255, null=True, blank=True)  # noqa: DJ001
+
+    objects = IntentionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(salience__range=(0, 1)), name="salience_is_a_fraction"),
+            models.CheckConstraint(
+                condition=Q(status__in=UNRESOLVED, resolved_at__isnull=True)
+                | Q(~Q(status__in=UNRESOLVED), resolved_at__isnull=False),
+                name="resolved_has_its_time",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["tenant", "owner", "agent"], condition=Q(status__in=UNRESOLVED), name="open_wants"
+            ),
+            models.Index(
+                fields=["agent", "resolved_at"], condition=Q(resolved_at__isnull=False), name="resolved_wants"
+            ),
+            models.Index(
+                fields=["tenant"],
+                condition=Q(embedding_model="", resolved_at__isnull=True),
+                name="wants_to_embed",
+            ),
+        ]
+
+
+def _seconds(default: int, help_text: str, least: int = 0) -> "models.PositiveIntegerField[int, int]":
+    bounds = [MinValueValidator(least), MaxValueValidator(TEN_YEARS)]
+    return models.PositiveIntegerField(default=default, validators=bounds, help_text=help_text)
+
+
+class Brakes(AgentPart):
+    """How rarely an agent may raise its wants. An agent with no row has the defaults."""
+
+    NAMES = ("cooldown_seconds", "min_gap_seconds", "max_surfacings", "half_life_seconds", "suppress_seconds")
+
+    agent = models.OneToOneField("core.Agent", models.CASCADE, related_name="brakes")
+    cooldown_seconds = _seconds(7 * DAY, "Between two offers of one intention.")
+    min_gap_seconds = _seconds(DAY, "Between any two offers to one person.")
+    max_surfacings = models.PositiveSmallIntegerField(
+        default=3, validators=[MaxValueValidator(1000)], help_text="How often one intention may be offered."
+    )
+    half_life_seconds = _seconds(60 * DAY, "The time in which salience halves.", least=1)
+    suppress_seconds = _seconds(30 * DAY, "How long a granted or dropped want cannot be logged again.")
+
+    class Meta:
+        verbose_name_plural = "brakes"
+
+
+class LastOffer(OwnedRow):
+    """When an agent last offered a person anything. It outlives the intention that was offered."""
+
+    agent = models.ForeignKey("core.Agent", models.CASCADE, related_name="+")
+    offered_at = models.DateTimeField()
+
+    objects = OwnedQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "agent"], name="one_last_offer")]
+
+
+class Pause(OwnedRow):
+    """While this row exists, no agent is offered anything about its owner."""
+
+    owner = models.OneToOneField("core.Person", models.CASCADE, related_name="+")
+
+    objects = OwnedQuerySet.as_manager()

@@ -1,0 +1,169 @@
+"""Intentions as they stand at this moment, whether or not the decay task has stored that yet.
+
+All users of an agent share its partition, so every read here takes the person.
+"""
+
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+from uuid import UUID
+
+from django.db.models import (
+    Case,
+    DateTimeField,
+    Exists,
+    Expression,
+    F,
+    FloatField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+    Value,
+    When,
+)
+from django.db.models.functions import Cast, Coalesce, Greatest, Least
+
+from core.database import prepared
+from core.errors import NotFound
+from core.principal import Principal
+from intentions import decay
+from intentions.models import UNRESOLVED, Brakes, Intention, IntentionStatus, LastOffer, Pause
+
+Brake = Literal["cooldown", "min_gap", "max_surfacings", "not_before", "paused"]
+_UNRESOLVED = Q(status__in=UNRESOLVED)
+
+
+class Want(NamedTuple):
+    """An intention with its present status, salience and brakes."""
+
+    pk: UUID
+    agent_id: UUID
+    owner_id: UUID
+    content: str
+    present_status: str
+    present_salience: float
+    not_before: datetime | None
+    last_surfaced_at: datetime | None
+    surfacings: int
+    offers_left: int
+    cooling_until: datetime | None
+    gap_until: datetime | None
+    paused: bool
+    source_memory_id: str | None
+    source_conversation_id: str | None
+    created_at: datetime
+    date_updated: datetime
+
+
+def brakes_of(agent_id: UUID) -> Brakes:
+    return Brakes.objects.filter(agent_id=agent_id).first() or Brakes(agent_id=agent_id)
+
+
+def brake(name: str) -> Expression:
+    """One brake of each row's own agent."""
+    return Coalesce(F(f"agent__brakes__{name}"), Value(getattr(Brakes(), name)))
+
+
+def lapses_at() -> Expression:
+    """When an unresolved want counts as dropped: at the floor, or once its last offer's cooldown ends."""
+    out_of_offers = Case(When(surfacings__gte=brake("max_surfacings"), then=_cooling_until()))
+    return Least(decay.reaches_floor_at(brake("half_life_seconds")), out_of_offers)
+
+
+def _cooling_until() -> Expression:
+    return decay.after_seconds(F("last_surfaced_at"), brake("cooldown_seconds"))
+
+
+def at_present(intentions: QuerySet[Intention], now: datetime) -> QuerySet[Any]:
+    """Annotate rows with the fields of `Want`, and `next_offer_at`."""
+    moment = now if isinstance(now, Expression) else Value(now, DateTimeField())
+    last_offer = LastOffer.objects.filter(owner=OuterRef("owner"), agent=OuterRef("agent")).values(
+        "offered_at"
+    )
+    return (
+        intentions.defer("embedding")
+        .alias(lapses_at=lapses_at())
+        .annotate(
+            present_status=Case(
+                When(
+                    _UNRESOLVED,
+                    then=Case(
+                        When(lapses_at__lte=now, then=Value("dropped")),
+                        default=Cast("status", TextField()),
+                        output_field=TextField(),
+                    ),
+                ),
+                default=Cast("status", TextField()),
+            ),
+            present_salience=Case(
+                When(_UNRESOLVED, then=decay.salience_at(moment, brake("half_life_seconds"))),
+                default=Cast("salience", FloatField()),
+            ),
+            offers_left=brake("max_surfacings") - F("surfacings"),
+            cooling_until=_cooling_until(),
+            gap_until=decay.after_seconds(Subquery(last_offer), brake("min_gap_seconds")),
+            paused=Exists(Pause.objects.filter(owner=OuterRef("owner"))),
+        )
+        .annotate(next_offer_at=Greatest("not_before", "cooling_until", "gap_until", moment))
+    )
+
+
+def wants_of(who: Principal, person_id: UUID | None) -> QuerySet[Any]:
+    """One person's intentions, most salient first. Nobody's, for a person who is not known."""
+    intentions = Intention.objects.visible_to(who).filter(owner_id=person_id)
+    return at_present(intentions, who.now).order_by("-present_salience", "pk")
+
+
+def with_status(wants: QuerySet[Any], status: IntentionStatus) -> QuerySet[Any]:
+    # The first condition is implied by the second, and lets the partial index serve.
+    return (wants.filter(_UNRESOLVED) if status in UNRESOLVED else wants).filter(present_status=status)
+
+
+def unresolved(wants: QuerySet[Any]) -> QuerySet[Any]:
+    return wants.filter(_UNRESOLVED, present_status__in=UNRESOLVED)
+
+
+def fetch(wants: QuerySet[Any]) -> list[Want]:
+    return [Want(*row) for row in wants.values_list(*Want._fields)]
+
+
+def get_want(who: Principal, person_id: UUID | None, intention_id: UUID) -> Want:
+    for want in fetch(wants_of(who, person_id).filter(pk=intention_id)):
+        return want
+    raise NotFound("No such intention for this user. Check the id.")
+
+
+@prepared.rows(Want)
+def offerable(agent: Principal) -> QuerySet[Any, Any]:
+    """The most salient want that every brake allows."""
+    allowed = Q(
+        _UNRESOLVED, paused=False, offers_left__gt=0, next_offer_at__lte=agent.now, lapses_at__gt=agent.now
+    )
+    return wants_of(agent, agent.person).filter(allowed).values_list(*Want._fields)[:1]
+
+
+@prepared.rows(Want)
+def offered(agent: Principal, intention_id: UUID) -> QuerySet[Any, Any]:
+    """The want that a round was offered, unless it has since been deleted."""
+    return wants_of(agent, agent.person).filter(pk=intention_id).values_list(*Want._fields)
+
+
+def held_back_by(want: Want, now: datetime) -> list[Brake]:
+    if want.present_status not in UNRESOLVED:
+        return []
+    waits: dict[Brake, datetime | None] = {
+        "not_before": want.not_before,
+        "cooldown": want.cooling_until,
+        "min_gap": want.gap_until,
+    }
+    brakes = [name for name, until in waits.items() if until and until > now]
+    if want.offers_left <= 0:
+        brakes.append("max_surfacings")
+    if want.paused:
+        brakes.append("paused")
+    return brakes
+
+
+def is_paused(who: Principal) -> bool:
+    return Pause.objects.visible_to(who).filter(owner_id=who.person).exists()

@@ -1,0 +1,131 @@
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from core.principal import Principal
+from core.schemas import Id, Input, Moment
+from core.tools import Replay, Tool
+from intentions import actions, dedup, queries
+from intentions.models import IntentionStatus
+from intentions.presenting import Intention, present
+
+StatusName = Literal["open", "asked", "granted", "dropped"]
+Reference = Annotated[str, Field(max_length=255)]
+
+
+class LogArguments(Input):
+    content: str = Field(min_length=1, description="What you want to bring up, in one sentence of your own.")
+    not_before: Moment | None = Field(
+        None, description="Do not offer it before this time, given with its zone."
+    )
+    source_memory_id: Reference | None = None
+    source_conversation_id: Reference | None = None
+
+
+class ListArguments(Input):
+    limit: int = Field(20, ge=1, le=100)
+    status: StatusName = "open"
+
+
+class StatusChange(Input):
+    status: StatusName
+    date_updated: Moment | None = Field(
+        None, description="Refuse the change unless the intention still has this value."
+    )
+
+
+class MarkArguments(StatusChange):
+    id: Id
+
+
+class LoggedIntention(TypedDict):
+    intention: Intention
+    outcome: dedup.Outcome
+    similar: list[Intention]
+
+
+class Intentions(TypedDict):
+    results: list[Intention]
+
+
+class MarkedIntention(TypedDict):
+    intention: Intention
+
+
+def log(who: Principal, arguments: LogArguments) -> LoggedIntention:
+    return _recall_logged(who, dedup.log(who, dedup.Wish(**arguments.model_dump()))._asdict())
+
+
+def _remember_logged(logged: LoggedIntention) -> dict[str, Any]:
+    similar_ids = [similar["id"] for similar in logged["similar"]]
+    return dedup.Logged(logged["intention"]["id"], logged["outcome"], similar_ids)._asdict()
+
+
+def _recall_logged(who: Principal, reference: dict[str, Any]) -> LoggedIntention:
+    order = [str(similar_id) for similar_id in reference["similar_ids"]]
+    similar = queries.fetch(queries.wants_of(who, who.person).filter(pk__in=order)) if order else []
+    return {
+        "intention": present(queries.get_want(who, who.person, reference["intention_id"]), who.now),
+        "outcome": reference["outcome"],
+        "similar": [
+            present(want, who.now) for want in sorted(similar, key=lambda want: order.index(str(want.pk)))
+        ],
+    }
+
+
+def list_wants(who: Principal, arguments: ListArguments) -> Intentions:
+    wants = queries.with_status(queries.wants_of(who, who.person), IntentionStatus(arguments.status))
+    return {"results": [present(want, who.now) for want in queries.fetch(wants[: arguments.limit])]}
+
+
+def mark(who: Principal, arguments: MarkArguments) -> MarkedIntention:
+    want = actions.mark(
+        who, who.person, arguments.id, IntentionStatus(arguments.status), arguments.date_updated
+    )
+    return {"intention": present(want, who.now)}
+
+
+def _recall_marked(who: Principal, reference: dict[str, Any]) -> MarkedIntention:
+    return {"intention": present(queries.get_want(who, who.person, reference["id"]), who.now)}
+
+
+TOOLS: list[Tool[Any, Any]] = [
+    Tool(
+        name="intention.log",
+        description=(
+            "Note something that you want to bring up with this person later. Logging the same want again "
+            "refreshes it; one that they lately granted or dropped is suppressed."
+        ),
+        arguments=LogArguments,
+        result=LoggedIntention,
+        handler=log,
+        read_only=False,
+        idempotent=False,
+        needs_round=True,
+        in_ephemeral_sessions=False,
+        replay=Replay(_remember_logged, _recall_logged),
+    ),
+    Tool(
+        name="intention.list",
+        description="List your wants for this person, most salient first. Do not raise one whose held_back is not empty.",
+        arguments=ListArguments,
+        result=Intentions,
+        handler=list_wants,
+        in_ephemeral_sessions=False,
+    ),
+    Tool(
+        name="intention.mark",
+        description=(
+            "Record that you asked about a want, and then that the person granted it, or drop it. Granted and "
+            "dropped are final. Granted records their answer and authorises nothing."
+        ),
+        arguments=MarkArguments,
+        result=MarkedIntention,
+        handler=mark,
+        read_only=False,
+        destructive=True,
+        in_ephemeral_sessions=False,
+        replay=Replay(lambda marked: {"id": marked["intention"]["id"]}, _recall_marked),
+    ),
+]

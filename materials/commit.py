@@ -1,0 +1,33 @@
+"""The only code that makes an upload outlive its session. The linter lets the confirm view alone import it."""
+
+from core import audit, confirmations
+from core.models import ConfirmationStatus
+from core.principal import Principal
+from materials import keeping, queries
+from materials.models import Candidate, Lifetime, Publication, Scope, Target
+
+
+def confirm(who: Principal, candidate: Candidate) -> None:
+    """Afterwards `candidate` holds the outcome, whoever reached it."""
+    confirmations.require_owner_in_browser(who, candidate)
+    material = queries.lock_material(who, candidate.material_id, owned=True)
+    candidate.refresh_from_db()
+    if candidate.status_at(who.now) is not ConfirmationStatus.PENDING:
+        return
+    if not confirmations.settle(who, candidate, ConfirmationStatus.CONFIRMED):
+        candidate.refresh_from_db()
+        return
+    # A review takes time, so offering a material also keeps it.
+    if not keeping.is_already(material, Target.PROFILE):
+        material.lifetime, material.scope, material.kept_at = Lifetime.PERSISTENT, Scope.PROFILE, who.now
+        material.session = material.round = material.expires_at = None
+        audit.record(who, "material.kept", material, candidate=candidate.pk)
+    if not keeping.is_already(material, candidate.target):
+        material.publication = Publication.IN_REVIEW
+        audit.record(who, "material.offered", material, candidate=candidate.pk)
+    material.save(
+        update_fields=["lifetime", "scope", "kept_at", "session", "round", "expires_at", "publication"]
+    )
+    for other in material.candidates.pending(who.now):
+        if keeping.is_already(material, other.target):
+            confirmations.settle(who, other, ConfirmationStatus.SUPERSEDED)

@@ -1,0 +1,68 @@
+from django.db import models
+from django.db.models import Q
+from pgvector.django import VectorField
+
+from core.models import TenantQuerySet, TenantRow
+from core.models.base import Leased
+from materials.models.materials import Material, ParseStatus
+
+
+class Extraction(TenantRow, Leased):
+    """One reading of a material. Its text is its passages, in order. Until they all have vectors, it is that job."""
+
+    material = models.ForeignKey(Material, models.CASCADE, related_name="extractions", db_index=False)
+    version = models.PositiveIntegerField()
+    parser = models.CharField(max_length=100)
+    parser_version = models.CharField(max_length=100)
+    status = models.CharField(max_length=16, choices=ParseStatus)
+    failure_code = models.CharField(max_length=16, blank=True)
+    failure_message = models.TextField(blank=True)
+    gaps = models.JSONField(default=list)
+    notes = models.JSONField(default=list)
+    sections = models.JSONField(default=list)
+    recognised = models.BooleanField(
+        default=False, help_text="Some of the text came from OCR or speech recognition."
+    )
+    characters = models.PositiveIntegerField(default=0)
+    # Both are read whole by each round that searches, so each is one value instead of a row per passage.
+    passage_ends = models.BinaryField(default=bytes)
+    keyword_index = models.BinaryField(default=bytes)
+    embedded_with = models.CharField(max_length=200, blank=True)
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["material", "version"], name="extraction_version_once"),
+            models.CheckConstraint(
+                name="text_or_failure",
+                condition=Q(status="failed", characters=0) & ~Q(failure_code="")
+                | Q(status__in=["complete", "partial"], characters__gt=0, failure_code=""),
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["tenant", "leased_until"],
+                condition=Q(embedded_with="", characters__gt=0),
+                name="extractions_to_embed",
+            )
+        ]
+
+
+class Passage(TenantRow):
+    """A piece of an extraction's text. Passages tile it exactly, and none crosses a page."""
+
+    extraction = models.ForeignKey(Extraction, models.CASCADE, related_name="passages", db_index=False)
+    position = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    page = models.PositiveIntegerField(null=True, blank=True)
+    text = models.TextField()
+    embedding = VectorField(null=True)
+    embedding_model = models.CharField(max_length=200, blank=True)
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["extraction", "position"], name="passage_position_once")
+        ]

@@ -1,0 +1,189 @@
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Expression, F, Func, Q, Value
+from django.db.models.functions import Coalesce, Least
+from django.utils.translation import gettext_lazy as _
+
+from core.models import OwnedQuerySet, OwnedRow
+from core.models.base import Leased
+from core.models.grants import GroupGrant, UserGrant, any_of, granted_ids
+from core.principal import Actor, Principal
+
+READ = "read_material"
+_NEVER = Value(datetime(9999, 1, 1, tzinfo=UTC))
+
+
+class Lifetime(models.TextChoices):
+    ROUND = "round", _("one reply")
+    SESSION = "session", _("one conversation")
+    PERSISTENT = "persistent", _("until you delete it")
+
+
+class Scope(models.TextChoices):
+    PRIVATE = "private", _("not kept")
+    PROFILE = "profile", _("kept")
+    SHARED = "shared", _("shared with the organisation")
+
+
+class Publication(models.TextChoices):
+    NONE = "none", _("not offered")
+    IN_REVIEW = "in_review", _("waiting for review")
+    PUBLISHED = "published", _("published")
+    REJECTED = "rejected", _("rejected")
+    WITHDRAWN = "withdrawn", _("withdrawn")
+
+
+class ParseStatus(models.TextChoices):
+    PENDING = "pending", _("being read")
+    COMPLETE = "complete", _("read in full")
+    PARTIAL = "partial", _("read in part")
+    FAILED = "failed", _("could not be read")
+
+
+def ends_at() -> Expression:
+    """When a material goes, as things stand. Null for never."""
+    retention = Func(
+        F("tenant__material_retention_days"),
+        template="make_interval(days => %(expressions)s)",
+        output_field=models.DurationField(),
+    )
+    kept_until = models.ExpressionWrapper(F("kept_at") + retention, models.DateTimeField())
+    return Least("expires_at", "session__idles_at", "round__expires_at", kept_until)
+
+
+def _is_alive(now: datetime) -> Q:
+    in_time = models.lookups.GreaterThan(Coalesce(ends_at(), _NEVER), now)
+    return Q(in_time, session__ended_at=None, round__closed_at=None)
+
+
+class MaterialQuerySet(OwnedQuerySet["Material"]):
+    def visible_to(self, who: Principal) -> Self:
+        """Expiry is checked here, on every read. The sweep only frees the space."""
+        if who.kind is Actor.AGENT:
+            return self.usable_by(who)
+        alive = self.alive(who)
+        return alive if who.sees_whole_tenant else alive.filter(pk__in=any_of(_owned(who), *_granted(who)))
+
+    def readable_by(self, who: Principal) -> Self:
+        """Those whose name and text the principal may see. An operator's standing opens only what is up for review."""
+        if who.kind is not Actor.OPERATOR or not who.sees_whole_tenant:
+            return self.visible_to(who)
+        offered = _of_tenant(who).filter(publication__in=[Publication.IN_REVIEW, Publication.PUBLISHED])
+        return self.alive(who).filter(pk__in=any_of(_owned(who), *_granted(who), offered.values("pk")))
+
+    def usable_by(
+        self, agent: Principal, session: bool = True, profile: bool = True, knowledge: bool = True
+    ) -> Self:
+        """What a host may authorise in this round, from any of the three sets."""
+        arms = []
+        if session:
+            in_this_round = Q(round=None) | Q(round_id=agent.round)
+            arms.append(_of_tenant(agent).filter(in_this_round, session_id=agent.session).values("pk"))
+        if profile:
+            arms += [_owned(agent).filter(lifetime=Lifetime.PERSISTENT), *_granted(agent)]
+        if knowledge:
+            arms.append(_of_tenant(agent).filter(publication=Publication.PUBLISHED).values("pk"))
+        return self.alive(agent).filter(pk__in=any_of(*arms))
+
+    def expired(self, who: Principal) -> Self:
+        return self.filter(~_is_alive(who.now), tenant_id=who.tenant_id)
+
+    def with_details(self) -> Self:
+        """Ready to be presented, in one query."""
+        heavy = ("extraction__keyword_index", "extraction__passage_ends", "extraction__sections")
+        return self.select_related("extraction", "owner").defer(*heavy).annotate(ends_at=ends_at())
+
+    def published(self, who: Principal) -> Self:
+        return self.alive(who).filter(publication=Publication.PUBLISHED)
+
+    def alive(self, who: Principal) -> Self:
+        """All of the tenant's materials that have not expired. This alone is no access check."""
+        return self.filter(_is_alive(who.now), tenant_id=who.tenant_id)
+
+
+def _of_tenant(who: Principal) -> models.QuerySet["Material"]:
+    return Material.objects.filter(tenant_id=who.tenant_id)
+
+
+def _owned(who: Principal) -> models.QuerySet[Any, Any]:
+    return _of_tenant(who).filter(owner_id=who.person).values("pk")
+
+
+def _granted(who: Principal) -> list[models.QuerySet[Any, Any]]:
+    return granted_ids(who, READ, MaterialUserGrant, MaterialGroupGrant)
+
+
+class Material(OwnedRow, Leased):
+    """An uploaded file. While its status is pending, the row is also the job of parsing it."""
+
+    name = models.CharField(max_length=255)
+    media_type = models.CharField(max_length=200)
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
+    original = models.OneToOneField("core.StoredFile", models.PROTECT, related_name="+")
+    source_uri = models.CharField(max_length=2000, blank=True)
+    source_time = models.DateTimeField(null=True, blank=True)
+    replaces_id = models.UUIDField(null=True, blank=True)
+    version = models.PositiveIntegerField(default=1)
+
+    # Protected, because a cascade would skip `materials.deletion` and leave the file behind.
+    session = models.ForeignKey(
+        "core.Session", models.PROTECT, null=True, blank=True, related_name="materials"
+    )
+    round = models.ForeignKey("core.Round", models.PROTECT, null=True, blank=True, related_name="materials")
+    lifetime = models.CharField(max_length=16, choices=Lifetime)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    kept_at = models.DateTimeField(null=True, blank=True)
+    scope = models.CharField(max_length=16, choices=Scope, default=Scope.PRIVATE)
+    publication = models.CharField(max_length=16, choices=Publication, default=Publication.NONE)
+
+    status = models.CharField(max_length=16, choices=ParseStatus, default=ParseStatus.PENDING)
+    extraction = models.OneToOneField(
+        "materials.Extraction", models.DO_NOTHING, null=True, blank=True, related_name="+"
+    )
+
+    objects = MaterialQuerySet.as_manager()
+
+    class Meta:
+        permissions = [(READ, "Can read a material's name and text")]
+        constraints = [
+            models.CheckConstraint(
+                name="kept_or_temporary",
+                condition=Q(
+                    lifetime="persistent", kept_at__isnull=False, session=None, round=None, expires_at=None
+                )
+                & ~Q(scope="private")
+                | Q(kept_at=None, scope="private", publication="none")
+                & ~Q(lifetime="persistent")
+                & (Q(session__isnull=False) | Q(expires_at__isnull=False)),
+            ),
+            models.CheckConstraint(
+                name="shared_means_published",
+                condition=Q(scope="shared", publication="published")
+                | ~Q(scope="shared") & ~Q(publication="published"),
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="material_by_tenant"),
+            models.Index(
+                fields=["tenant", "publication"], condition=~Q(publication="none"), name="offered_materials"
+            ),
+            models.Index(
+                fields=["tenant", "leased_until"], condition=Q(status="pending"), name="materials_to_parse"
+            ),
+            models.Index(fields=["tenant", "kept_at"], name="material_by_keeping"),
+        ]
+
+    @property
+    def has_text(self) -> bool:
+        return self.status in (ParseStatus.COMPLETE, ParseStatus.PARTIAL)
+
+
+class MaterialUserGrant(UserGrant):
+    content_object = models.ForeignKey(Material, models.CASCADE)
+
+
+class MaterialGroupGrant(GroupGrant):
+    content_object = models.ForeignKey(Material, models.CASCADE)

@@ -1,0 +1,61 @@
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from core.errors import Conflict
+from core.models import Round
+from core.principal import Principal
+from materials.models import Authorisation, Extraction, Material, ParseStatus, Passage
+
+
+def get_material(who: Principal, material_id: UUID) -> Material:
+    """A material whose name and text this principal may see."""
+    return Material.objects.readable_by(who).with_details().get_or_404(pk=material_id)
+
+
+def lock_material(who: Principal, material_id: UUID, *, owned: bool = False) -> Material:
+    """Lock a material against deletion and other changes. With `owned`, only its owner finds it."""
+    materials = Material.objects.visible_to(who)
+    if owned:
+        materials = materials.filter(owner_id=who.person)
+    return materials.select_for_update(of=["self"]).get_or_404(pk=material_id)
+
+
+def readable_extraction(material: Material) -> Extraction:
+    if material.status == ParseStatus.PENDING:
+        raise Conflict("The material is still being parsed. Ask again shortly.", code="parse_pending")
+    assert material.extraction is not None
+    if material.status == ParseStatus.FAILED:
+        raise Conflict("The material could not be parsed. Its `failure` says why.", code="parse_failed")
+    return material.extraction
+
+
+def text_of(extraction: Extraction, limit: int | None = None) -> str:
+    """The whole text, or its first `limit` characters."""
+    passages = Passage.objects.filter(extraction=extraction).order_by("position")
+    if limit is not None:
+        passages = passages.filter(start__lt=limit)
+    return "".join(passages.values_list("text", flat=True))[:limit]
+
+
+def readings(who: Principal) -> QuerySet[Authorisation]:
+    """The authorisations under which some text was really delivered."""
+    return Authorisation.objects.filter(tenant_id=who.tenant_id).exclude(delivered=[])
+
+
+def rounds_that_read(who: Principal, material: Material) -> QuerySet[Round]:
+    """For a material's owner, everyone's rounds; for anyone else, their own."""
+    rounds = Round.objects.filter(pk__in=readings(who).filter(material_id=material.pk).values("round_id"))
+    return (rounds if material.owner_id == who.person_id else rounds.visible_to(who)).order_by("-pk")
+
+
+def read_in_round(who: Principal, round_id: UUID) -> Iterator[Material | None]:
+    """What a round had read, with None for each material that has since gone or become unreadable."""
+    read = list(
+        readings(who).filter(round_id=round_id).order_by("position").values_list("material_id", flat=True)
+    )
+    materials = Material.objects.readable_by(who).filter(pk__in=read) | Material.objects.published(
+        who
+    ).filter(pk__in=read)
+    return map(materials.in_bulk().get, read)

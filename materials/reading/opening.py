@@ -1,0 +1,137 @@
+"""The materials' share of opening a round."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+from uuid import UUID
+
+from core.database import prepared
+from core.errors import NotFound, check_limit
+from core.principal import Principal
+from materials.models import Authorisation
+from materials.reading import checks, fragments, ranking, sources, spans
+from materials.reading.fragments import Fragment, Pick
+from materials.reading.sources import Source
+
+Include = Literal["session", "profile", "knowledge"]
+# Past this many passages that do not fit, whatever would still fit is not worth its space.
+MISFITS = 8
+
+
+class Share(NamedTuple):
+    fragments: list[Fragment]
+    checks: list[checks.Check]
+
+
+def _not_usable(material_ids: Iterable[UUID]) -> NotFound:
+    listed = [str(material_id) for material_id in material_ids]
+    return NotFound(
+        f"This user cannot use these materials in this round: {', '.join(listed)}.", materials=listed
+    )
+
+
+def select(agent: Principal, material_ids: Sequence[UUID], include: Collection[Include]) -> list[Source]:
+    """The materials named, in their order, and then those of the included sets, oldest first."""
+    named = list(dict.fromkeys(material_ids))
+    check_limit("materials", len(named), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
+    found = {row.id: row for row in sources.usable_among(agent, named)} if named else {}
+    if missing := [material_id for material_id in named if material_id not in found]:
+        raise _not_usable(missing)
+    rows = [found[material_id] for material_id in named]
+    if include:
+        included = sources.usable_in_sets(
+            agent, "session" in include, "profile" in include, "knowledge" in include
+        )
+        replaced = {row.replaces_id for row in (*rows, *included)}
+        rows += [row for row in included if row.id not in found and row.id not in replaced]
+        check_limit("include", len(rows), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
+    return sources.with_extractions(rows)
+
+
+def is_ready(selected: Iterable[Source]) -> bool:
+    return all(source.extraction and checks.is_indexed(source) for source in selected)
+
+
+def authorise(agent: Principal, selected: list[Source], query: str, budget: int) -> Share:
+    """Authorise the selected materials for the agent's round, and deliver what fits in the budget."""
+    if taken := sources.bind_round_materials(agent, selected):
+        raise _not_usable(source.material.id for source in taken)
+    readable = [source for source in selected if source.characters]
+    everything_fits = sum(source.characters for source in readable) <= budget
+    if query and not everything_fits:
+        best_first, index_checks = ranking.rank(readable, query)
+        picks = _best_within(best_first, budget)
+    else:
+        picks, index_checks = _in_order(readable, budget), checks.on_indexing(readable) if query else []
+    for source, start, end in picks:
+        source.delivered.append((start, end))
+    prepared.insert_many(
+        [
+            Authorisation(
+                tenant_id=agent.tenant_id,
+                created_at=agent.now,
+                round_id=agent.round,
+                material_id=source.material.id,
+                position=position,
+                extraction_id=source.pinned_extraction_id,
+                delivered=sorted(source.delivered),
+            )
+            for position, source in enumerate(selected)
+        ]
+    )
+    cut = [
+        checks.check("partial_read", one.material.id)
+        for one in readable
+        if spans.size(one.delivered) < one.characters
+    ]
+    over_budget = [] if everything_fits else [checks.check("budget_exceeded")]
+    return Share(fragments.fetch(picks), [*checks.on_parsing(selected), *index_checks, *over_budget, *cut])
+
+
+def _in_order(readable: Iterable[Source], budget: int) -> list[Pick]:
+    picks = []
+    for source in readable:
+        if end := min(source.characters, budget):
+            picks.append(Pick(source, 0, end))
+            budget -= end
+    return picks
+
+
+def _best_within(best_first: Iterable[Pick], budget: int) -> list[Pick]:
+    chosen: list[Pick] = []
+    misfits = 0
+    for pick in best_first:
+        if not budget or misfits == MISFITS:
+            break
+        if not chosen:
+            pick = pick._replace(end=min(pick.end, pick.start + budget))  # noqa: PLW2901
+        if pick.end - pick.start <= budget:
+            chosen.append(pick)
+            budget -= pick.end - pick.start
+        else:
+            misfits += 1
+    return _join_neighbours(chosen)
+
+
+def _join_neighbours(best_first: list[Pick]) -> list[Pick]:
+    """Passages that touch become one, which takes the rank of its best part."""
+    runs: list[tuple[int, Pick]] = []
+    for rank, pick in sorted(
+        enumerate(best_first), key=lambda ranked: (ranked[1].source.material.id, ranked[1].start)
+    ):
+        if runs and runs[-1][1].source is pick.source and runs[-1][1].end == pick.start:
+            runs[-1] = (min(rank, runs[-1][0]), runs[-1][1]._replace(end=pick.end))
+        else:
+            runs.append((rank, pick))
+    return [pick for _, pick in sorted(runs, key=lambda run: run[0])]
+
+
+def deliver_again(agent: Principal, ranges: Iterable[dict[str, Any]]) -> list[Fragment]:
+    """The ranges that opening the round delivered, as far as the round may still read them."""
+    usable = {str(source.material.id): source for source in sources.of_round(agent)}
+    return fragments.fetch(
+        [
+            Pick(usable[one["material"]], one["start"], one["end"])
+            for one in ranges
+            if one["material"] in usable
+        ]
+    )

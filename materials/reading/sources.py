@@ -1,0 +1,138 @@
+"""The materials of one round. Each call asks the database afresh what the round may use."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from core.database import prepared
+from core.principal import Principal
+from materials.models import Authorisation, Extraction, Lifetime, Material, ParseStatus
+from materials.reading import spans
+from materials.reading.spans import Span
+
+
+class MaterialRow(NamedTuple):
+    id: UUID
+    name: str
+    media_type: str
+    sha256: str
+    lifetime: str
+    owner_id: UUID
+    round_id: UUID | None
+    replaces_id: UUID | None
+    extraction_id: UUID | None
+
+
+class ExtractionRow(NamedTuple):
+    id: UUID
+    version: int
+    status: str
+    failure_code: str
+    gaps: list[Any]
+    recognised: bool
+    characters: int
+    embedded_with: str
+    passage_ends: bytes
+
+
+@dataclass(eq=False, slots=True)
+class Source:
+    """An authorised material, with the extraction that the round reads and what it has been given of it."""
+
+    material: MaterialRow
+    extraction: ExtractionRow | None
+    delivered: list[Span] = field(default_factory=list)
+
+    @property
+    def characters(self) -> int:
+        return self.extraction.characters if self.extraction else 0
+
+    @property
+    def parsed(self) -> ExtractionRow:
+        assert self.extraction is not None
+        return self.extraction
+
+    @property
+    def status(self) -> ParseStatus:
+        return ParseStatus(self.extraction.status) if self.extraction else ParseStatus.PENDING
+
+    @property
+    def pinned_extraction_id(self) -> UUID | None:
+        return self.parsed.id if self.characters else None
+
+    def note_delivery(self, span: Span) -> int:
+        """Record a span as delivered, and say how many of its characters are new."""
+        before = spans.size(self.delivered)
+        self.delivered = spans.merge([*self.delivered, span])
+        return spans.size(self.delivered) - before
+
+
+@prepared.rows(MaterialRow)
+def usable_among(agent: Principal, material_ids: list[UUID]) -> QuerySet[Any, Any]:
+    return Material.objects.usable_by(agent).filter(pk__in=material_ids).values_list(*MaterialRow._fields)
+
+
+@prepared.rows(MaterialRow)
+def usable_in_sets(agent: Principal, session: bool, profile: bool, knowledge: bool) -> QuerySet[Any, Any]:
+    return (
+        Material.objects.usable_by(agent, session, profile, knowledge)
+        .order_by("pk")
+        .values_list(*MaterialRow._fields)
+    )
+
+
+@prepared.rows(ExtractionRow)
+def _extractions(extraction_ids: list[UUID]) -> QuerySet[Any, Any]:
+    return Extraction.objects.filter(pk__in=extraction_ids).values_list(*ExtractionRow._fields)
+
+
+@prepared.rows(lambda *columns: columns)
+def _authorisations(agent: Principal) -> QuerySet[Any, Any]:
+    of_round = Authorisation.objects.visible_to(agent).filter(round_id=agent.round).order_by("position")
+    return of_round.values_list("material_id", "extraction_id", "delivered")
+
+
+def with_extractions(materials: list[MaterialRow]) -> list[Source]:
+    wanted = [material.extraction_id for material in materials if material.extraction_id]
+    extractions: dict[UUID | None, ExtractionRow] = (
+        {row.id: row for row in _extractions(wanted)} if wanted else {}
+    )
+    return [Source(material, extractions.get(material.extraction_id)) for material in materials]
+
+
+def of_round(agent: Principal) -> list[Source]:
+    """What the host authorised for the agent's round, less whatever has since expired or been revoked."""
+    authorised = _authorisations(agent)
+    usable = (
+        {row.id: row for row in usable_among(agent, [row[0] for row in authorised])} if authorised else {}
+    )
+    kept = [
+        (usable[material_id], pinned, delivered)
+        for material_id, pinned, delivered in authorised
+        if material_id in usable
+    ]
+    sources = with_extractions(
+        [row._replace(extraction_id=pinned or row.extraction_id) for row, pinned, _ in kept]
+    )
+    for source, (*_, delivered) in zip(sources, kept, strict=True):
+        source.delivered = spans.merge(delivered)
+    return sources
+
+
+def bind_round_materials(agent: Principal, sources: list[Source]) -> list[Source]:
+    """Bind parsed `round` materials to this round. Gives those that another round took first."""
+    unbound = [
+        source
+        for source in sources
+        if source.material.lifetime == Lifetime.ROUND
+        and source.material.round_id is None
+        and source.characters
+    ]
+    return [source for source in unbound if not _bind(agent, source.material.id)]
+
+
+def _bind(agent: Principal, material_id: UUID) -> bool:
+    free = Material.objects.filter(pk=material_id, lifetime=Lifetime.ROUND, round=None)
+    return bool(free.update(round_id=agent.round, expires_at=None))

@@ -1,0 +1,101 @@
+"""Takes an upload as it streams in: to disk, hashed, and refused as soon as its size or type is wrong."""
+
+import hashlib
+import tempfile
+from dataclasses import dataclass
+from typing import IO, Any, NoReturn
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadhandler import FileUploadHandler, StopUpload
+from django.http import FileResponse, HttpRequest
+
+from core import files
+from core.errors import Invalid, Problem, TooLarge, Unsupported, describe_limit
+from materials.models import Material
+from materials.parsing import registry, sniffing
+
+SIZE_SETTING = "SAYSO_MAX_UPLOAD_BYTES"
+
+
+@dataclass(frozen=True)
+class Upload:
+    content: IO[bytes]
+    name: str
+    size: int
+    sha256: str
+    media_type: str
+
+
+class _HashedFile(UploadedFile):
+    sha256 = ""
+
+
+def _unsupported(media_type: str = "this type of file") -> Unsupported:
+    return Unsupported(f"No parser takes {media_type}. GET /api/v1/parsers lists the types that can be read.")
+
+
+class CheckingUploadHandler(FileUploadHandler):
+    """Django's handler for every upload. It leaves a refusal on the request, for `take_upload` to raise."""
+
+    def new_file(self, *args: Any, **kwargs: Any) -> None:
+        super().new_file(*args, **kwargs)
+        # It has no name, so not even a killed process leaves it behind.
+        self.spool = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
+        self.hash = hashlib.sha256()
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        if start + len(raw_data) > settings.SAYSO_MAX_UPLOAD_BYTES:
+            self._refuse(
+                TooLarge(
+                    f"The file is too large. {describe_limit(SIZE_SETTING, 'bytes')}", limit=SIZE_SETTING
+                )
+            )
+        if start == 0 and sniffing.refuses_early(raw_data):
+            self._refuse(_unsupported())
+        self.hash.update(raw_data)
+        self.spool.write(raw_data)
+
+    def file_complete(self, file_size: int) -> UploadedFile:
+        uploaded = _HashedFile(self.spool, self.file_name, size=file_size)
+        uploaded.sha256 = self.hash.hexdigest()
+        return uploaded
+
+    def _refuse(self, problem: Problem) -> NoReturn:
+        assert self.request is not None
+        self.spool.close()
+        vars(self.request)["upload_refusal"] = problem
+        # Most clients read the answer only after sending everything, so drain the rest unless it is absurd.
+        declared = int(self.request.META.get("CONTENT_LENGTH") or 0)
+        raise StopUpload(connection_reset=declared > 4 * settings.SAYSO_MAX_UPLOAD_BYTES + 2**20)
+
+
+def take_upload(request: HttpRequest, field: str = "file") -> Upload:
+    """The one file of a multipart request, typed by its content."""
+    received = request.FILES.getlist(field)
+    if refusal := vars(request).get("upload_refusal"):
+        raise refusal
+    if len(received) != 1 or len(request.FILES) != 1:
+        raise Invalid(field, f"Send exactly one file, with a file name, as the multipart field `{field}`.")
+    (uploaded,) = received
+    assert isinstance(uploaded, _HashedFile) and uploaded.file is not None and uploaded.name is not None
+    if not uploaded.size:
+        raise Invalid(field, "The file is empty.", code="empty_file")
+    uploaded.seek(0)
+    media_type = sniffing.media_type_of(uploaded.file, uploaded.name)  # type: ignore[arg-type]
+    if registry.parser_for(media_type) is None:
+        raise _unsupported(media_type)
+    return Upload(uploaded.file, uploaded.name, uploaded.size, uploaded.sha256, media_type)
+
+
+def as_attachment(material: Material) -> FileResponse:
+    """The original, in a form that no browser will run or show on this origin."""
+    response = FileResponse(
+        files.open_file(material.original),
+        as_attachment=True,
+        filename=material.name,
+        content_type="application/octet-stream",
+    )
+    response.block_size = 2**16
+    response["Content-Security-Policy"] = "sandbox; default-src 'none'"
+    return response

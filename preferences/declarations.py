@@ -1,0 +1,60 @@
+"""What hosts and operators decide: an agent's keys, and the tenant's values for them."""
+
+from collections.abc import Mapping
+
+from core import audit
+from core.database.tenancy import serialise
+from core.errors import check_limit
+from core.models import Agent
+from core.principal import Principal
+from core.schemas import check_name
+from preferences import key_schemas
+from preferences.models import Policy, PreferenceKey
+
+
+def declare_keys(who: Principal, agent: Agent, schemas: Mapping[str, key_schemas.Schema]) -> None:
+    """Replace an agent's keys. Saved preferences are never touched."""
+    check_limit("preferences", len(schemas), "SAYSO_MAX_KEYS_PER_AGENT", "keys")
+    for key, schema in schemas.items():
+        key_schemas.check_schema(f"preferences.{check_name('preferences', key)}", schema)
+    serialise("keys", agent.pk)
+    PreferenceKey.objects.filter(agent=agent).exclude(key__in=schemas).delete()
+    keys = [
+        PreferenceKey(
+            tenant_id=who.tenant_id,
+            agent=agent,
+            key=key,
+            schema=schema,
+            schema_digest=key_schemas.digest(schema),
+            position=position,
+        )
+        for position, (key, schema) in enumerate(schemas.items())
+    ]
+    PreferenceKey.objects.bulk_create(
+        keys,
+        update_conflicts=True,
+        unique_fields=["agent", "key"],
+        update_fields=["schema", "schema_digest", "position"],
+    )
+    audit.record(who, "agent.keys_declared", agent, keys=len(keys))
+
+
+def set_policy(who: Principal, agent: Agent, key: str, value: object, *, locked: bool) -> Policy:
+    serialise("keys", agent.pk)
+    declared = PreferenceKey.objects.visible_to(who).get_or_404(agent=agent, key=key)
+    key_schemas.check_value("value", declared.schema, value)
+    policy, _ = Policy.objects.update_or_create(
+        tenant_id=who.tenant_id,
+        key=declared,
+        defaults={"value": value, "locked": locked, "schema_digest": declared.schema_digest},
+    )
+    audit.record(who, "policy.set", policy, agent=agent.pk, key=key, locked=locked)
+    return policy
+
+
+def remove_policy(who: Principal, agent: Agent, key: str) -> None:
+    serialise("keys", agent.pk)
+    declared = PreferenceKey.objects.visible_to(who).get_or_404(agent=agent, key=key)
+    if policy := Policy.objects.filter(key=declared).first():
+        audit.record(who, "policy.removed", policy, agent=agent.pk, key=key)
+        policy.delete()

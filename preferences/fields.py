@@ -1,0 +1,12 @@
+from typing import Any
+
+from django.db import models
+
+
+class JSONValueField(models.JSONField):  # type: ignore[type-arg]
+    """Stores None as JSON's null, which here is a value: the tombstone of a cleared preference."""
+
+    def get_db_prep_save(self, value: Any, connection: Any) -> Any:
+        if value is None:
+            return connection.ops.adapt_json_value(None, self.encoder)
+        return super().get_db_prep_save(value, connection)

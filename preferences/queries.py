@@ -1,0 +1,131 @@
+"""What each key reads as: a locked value, else the person's, else the tenant's, else the default."""
+
+from typing import Any, NamedTuple, NotRequired
+from uuid import UUID
+
+from django.db.models import QuerySet, Subquery
+from typing_extensions import TypedDict
+
+from core.database import prepared
+from core.models import Agent, ConfirmationStatus
+from core.principal import Principal
+from preferences import key_schemas
+from preferences.models import Preference, PreferenceKey, Proposal, Source
+
+
+class PreferenceValue(TypedDict):
+    value: Any
+    source: Source
+    id: NotRequired[str]
+    set_via_session: NotRequired[UUID | None]
+    note: NotRequired[str]
+
+
+class Preferences(TypedDict):
+    preferences: dict[str, PreferenceValue]
+    notes: list[str]
+
+
+class Declared(NamedTuple):
+    """A key, with the tenant's value if there is one."""
+
+    key: str
+    schema: key_schemas.Schema
+    digest: str
+    tenant_value: Any
+    locked: bool | None
+    tenant_digest: str | None
+
+    @property
+    def title(self) -> str:
+        return self.schema.get("title") or self.key
+
+    def admits(self, value: Any, stored_under: str | None) -> bool:
+        return stored_under == self.digest or key_schemas.objection(self.schema, value) is None
+
+
+class _Saved(NamedTuple):
+    key: str
+    public_id: str
+    value: Any
+    schema_digest: str
+    set_via_session: UUID | None
+
+
+@prepared.rows(Declared)
+def declared_keys(who: Principal, agent_id: UUID) -> QuerySet[Any, Any]:
+    keys = PreferenceKey.objects.filter(tenant_id=who.tenant_id, agent_id=agent_id).order_by(
+        "position", "key"
+    )
+    return keys.values_list(
+        "key", "schema", "schema_digest", "policy__value", "policy__locked", "policy__schema_digest"
+    )
+
+
+@prepared.rows(_Saved)
+def _saved(who: Principal, person_id: UUID, agent_id: UUID) -> QuerySet[Any, Any]:
+    agent = Agent.objects.filter(pk=agent_id)
+    of_agent = {"namespace": Subquery(agent.values("namespace")), "name": Subquery(agent.values("name"))}
+    return (
+        Preference.objects.visible_to(who).filter(owner_id=person_id, **of_agent).values_list(*_Saved._fields)
+    )
+
+
+def read_preferences(who: Principal, person_id: UUID | None, agent_id: UUID) -> Preferences:
+    """Every key of an agent, for one person. Someone not yet known gets the tenant's values and defaults."""
+    saved = {row.key: row for row in _saved(who, person_id, agent_id)} if person_id else {}
+    values = {
+        declared.key: _resolve(declared, saved.pop(declared.key, None))
+        for declared in declared_keys(who, agent_id)
+    }
+    notes = [f"{key}: {value['note']}" for key, value in values.items() if "note" in value]
+    notes += [
+        f"{key}: The saved value is kept but skipped, because the key is no longer declared." for key in saved
+    ]
+    return {"preferences": values, "notes": notes}
+
+
+def read_key(
+    who: Principal, person_id: UUID, agent_id: UUID, key: str
+) -> tuple[Declared, PreferenceValue] | None:
+    for declared in declared_keys(who, agent_id):
+        if declared.key == key:
+            saved = next((row for row in _saved(who, person_id, agent_id) if row.key == key), None)
+            return declared, _resolve(declared, saved)
+    return None
+
+
+def _resolve(declared: Declared, saved: _Saved | None) -> PreferenceValue:
+    if saved is None or (declared.locked and fallback(declared)["source"] is Source.LOCKED):
+        return fallback(declared)
+    if saved.value is None or declared.admits(saved.value, saved.schema_digest):
+        source = Source.CLEARED if saved.value is None else Source.USER
+        return {
+            "value": saved.value,
+            "source": source,
+            "id": saved.public_id,
+            "set_via_session": saved.set_via_session,
+        }
+    return {
+        **fallback(declared),
+        "note": "The saved value is kept but skipped, because the schema no longer admits it.",
+    }
+
+
+def fallback(declared: Declared) -> PreferenceValue:
+    """What a key reads as for someone who never set it."""
+    has_tenant_value = declared.tenant_digest is not None
+    if has_tenant_value and declared.admits(declared.tenant_value, declared.tenant_digest):
+        return {"value": declared.tenant_value, "source": Source.LOCKED if declared.locked else Source.TENANT}
+    source = Source.DEFAULT if "default" in declared.schema else Source.UNSET
+    value: PreferenceValue = {"value": declared.schema.get("default"), "source": source}
+    if has_tenant_value:
+        value["note"] = "The tenant's value is kept but skipped, because the schema no longer admits it."
+    return value
+
+
+def history(who: Principal) -> QuerySet[Proposal]:
+    """A preference's history is its confirmed proposals."""
+    return (
+        Proposal.objects.visible_to(who).filter(status=ConfirmationStatus.CONFIRMED).order_by("-decided_at")
+    )

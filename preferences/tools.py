@@ -1,0 +1,79 @@
+from typing import Any, Literal
+
+from pydantic import Field
+
+from core import confirmations
+from core.models import Agent
+from core.principal import Principal
+from core.schemas import Id, Input, NoArguments
+from core.tools import Replay, Tool
+from preferences import actions, queries
+from preferences.models import Action, Proposal
+
+
+class ProposeArguments(Input):
+    key: str = Field(max_length=100)
+    action: Literal["set", "clear", "reset"] = Field(
+        "set", description="`clear` makes the key read as null; `reset` returns it to the default."
+    )
+    value: str | int | float | bool | list[str] | None = Field(None, description="The new value, for `set`.")
+    reason: str = Field("", description="One short sentence, shown to the person as your words.")
+
+    @property
+    def change(self) -> actions.Change:
+        return actions.Change(self.key, Action(self.action), self.value)
+
+
+class StatusArguments(Input):
+    id: Id
+
+
+class DescribedPreferences(queries.Preferences):
+    schemas: dict[str, dict[str, Any]]
+
+
+def get(who: Principal, _: NoArguments) -> DescribedPreferences:
+    schemas = {declared.key: declared.schema for declared in queries.declared_keys(who, who.agent)}
+    return {**queries.read_preferences(who, who.person, who.agent), "schemas": schemas}
+
+
+def propose(who: Principal, arguments: ProposeArguments) -> confirmations.Request:
+    agent = Agent.objects.visible_to(who).get_or_404(pk=who.agent)
+    return confirmations.present(
+        who, actions.propose(who, who.person, agent, arguments.change, arguments.reason)
+    )
+
+
+def recall(who: Principal, reference: dict[str, Any]) -> confirmations.Request:
+    return confirmations.present(who, Proposal.objects.visible_to(who).get_or_404(pk=reference["id"]))
+
+
+TOOLS: list[Tool[Any, Any]] = [
+    Tool(
+        name="preference.get",
+        description="Read the person's preferences, where each value came from, and the values each key allows.",
+        arguments=NoArguments,
+        result=DescribedPreferences,
+        handler=get,
+    ),
+    Tool(
+        name="preference.propose",
+        description=(
+            "Propose a change to one preference. This changes nothing: give the person the returned "
+            "confirm_url, where only they can confirm it."
+        ),
+        arguments=ProposeArguments,
+        result=confirmations.Request,
+        handler=propose,
+        read_only=False,
+        in_ephemeral_sessions=False,
+        replay=Replay(lambda proposal: {"id": proposal["id"]}, recall),
+    ),
+    Tool(
+        name="preference.status",
+        description="See whether the person has confirmed or declined one of your proposals.",
+        arguments=StatusArguments,
+        result=confirmations.Request,
+        handler=lambda who, arguments: recall(who, {"id": arguments.id}),
+    ),
+]

@@ -1,0 +1,88 @@
+from collections.abc import Mapping
+from typing import Any
+
+from core import audit
+from core.database.tenancy import serialise
+from core.errors import check_limit
+from core.models import Agent, Session
+from core.principal import Principal
+from core.schemas import check_name
+from roles import name_lists, queries
+from roles.builtin import Stored, builtin_role
+from roles.models import DeclaredRole, PromptTemplate, RoleConfiguration
+
+# Any of `skills`, `tools` and `prompt`. Leaving one out differs from giving None, which means no filter.
+Changes = Mapping[str, Any]
+
+
+def _apply(base: Stored, changes: Changes, path: str = "") -> Stored:
+    values = {
+        field: name_lists.encode(path + field, changes[field])
+        for field in ("skills", "tools")
+        if field in changes
+    }
+    if "prompt" in changes:
+        prompt = changes["prompt"].strip()
+        values["prompt"] = prompt and check_name(path + "prompt", prompt)
+    return base._replace(**values)
+
+
+def configure_role(who: Principal, session: Session, name: str, changes: Changes) -> RoleConfiguration:
+    """Insert or update. An omitted field keeps what is in effect, which for a new row is the role's fallback."""
+    check_name("role", name)
+    serialise("role", session.pk, name)
+    _, in_effect = queries.look_up(who, session.pk, session.agent_id, name)
+    values = {**_apply(in_effect, changes)._asdict(), "updated_at": who.now}
+    configuration, _ = RoleConfiguration.objects.update_or_create(
+        tenant_id=who.tenant_id,
+        session=session,
+        role=name,
+        defaults=values,
+        create_defaults={**values, "created_at": who.now},
+    )
+    audit.record(
+        who, "role.configured", configuration, person_id=session.owner_id, session=session.pk, role=name
+    )
+    return configuration
+
+
+def remove_configuration(who: Principal, session: Session, name: str) -> None:
+    """Return a role to its fallback."""
+    for configuration in RoleConfiguration.objects.visible_to(who).filter(session=session, role=name):
+        audit.record(
+            who, "role.removed", configuration, person_id=session.owner_id, session=session.pk, role=name
+        )
+        configuration.delete()
+
+
+def declare_roles(who: Principal, agent: Agent, roles: Mapping[str, Changes]) -> None:
+    """Replace an agent's roles. An omitted field takes the built-in role's value."""
+    check_limit("roles", len(roles), "SAYSO_MAX_ROLES_PER_AGENT", "roles")
+    declared = [
+        DeclaredRole(
+            tenant_id=who.tenant_id,
+            agent=agent,
+            role=check_name("roles", name),
+            **_apply(builtin_role(name), changes, f"roles.{name}.")._asdict(),
+        )
+        for name, changes in roles.items()
+    ]
+    DeclaredRole.objects.filter(agent=agent).exclude(role__in=roles).delete()
+    DeclaredRole.objects.bulk_create(
+        declared, update_conflicts=True, unique_fields=["agent", "role"], update_fields=Stored._fields
+    )
+    audit.record(who, "agent.roles_declared", agent, roles=list(roles))
+
+
+def set_prompt(who: Principal, name: str, text: str) -> tuple[PromptTemplate, bool]:
+    template, created = PromptTemplate.objects.update_or_create(
+        tenant_id=who.tenant_id, name=check_name("name", name), defaults={"text": text}
+    )
+    audit.record(who, "prompt.set", template)
+    return template, created
+
+
+def remove_prompt(who: Principal, name: str) -> None:
+    template = PromptTemplate.objects.visible_to(who).get_or_404(name=name)
+    audit.record(who, "prompt.removed", template)
+    template.delete()

@@ -1,0 +1,13 @@
+"""The project's settings, on a data folder of this test run's own."""
+
+import os
+import tempfile
+
+for _variable in ("DATABASE_URL", "DATABASE_OWNER_URL", "BROKER_URL", "SAYSO_PUBLIC_URL", "SAYSO_S3_BUCKET"):
+    os.environ.pop(_variable, None)
+os.environ["SAYSO_DATA_DIR"] = tempfile.mkdtemp(prefix="sayso-tests-")
+
+from config.settings import *  # noqa: E402, F403
+
+ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]  # noqa: F405
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
