@@ -74,7 +74,7 @@ def settle(who: Principal, confirmation: Confirmation, status: ConfirmationStatu
     changes = {
         "status": status,
         "decided_at": who.now,
-        "signed_in_by": by_its_owner and who.signed_in_by or "",
+        "signed_in_by": (by_its_owner and who.signed_in_by) or "",
     }
     pending = type(confirmation)._default_manager.filter(
         pk=confirmation.pk, status=ConfirmationStatus.PENDING

@@ -3,8 +3,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from core.embeddings import MAX_DIMENSIONS, get_embedder
 from core.database.tenancy import in_tenant
+from core.embeddings import MAX_DIMENSIONS, get_embedder
 from core.principal import Principal
 from intentions.models import Intention
 

@@ -1,4 +1,3 @@
-import core.ids
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.core.validators
@@ -8,6 +7,8 @@ import django.utils.timezone
 import pgvector.django
 from django.conf import settings
 from django.db import migrations, models
+
+import core.ids
 
 
 class Migration(migrations.Migration):

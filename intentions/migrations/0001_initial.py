@@ -1,11 +1,49 @@
-import core.ids
 import django.contrib.postgres.fields
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import intentions.models
 import pgvector.django.vector
 from django.db import migrations, models
+
+import core.ids
+import intentions.models
+
+PARTITIONS = 8
+TABLE = """
+CREATE TYPE intention_status AS ENUM ('open', 'asked', 'granted', 'dropped');
+CREATE TABLE intentions_intention (
+    agent_id uuid NOT NULL REFERENCES core_agent DEFERRABLE INITIALLY DEFERRED,
+    intention_id uuid NOT NULL,
+    tenant_id uuid NOT NULL,
+    owner_id uuid NOT NULL REFERENCES core_person DEFERRABLE INITIALLY DEFERRED,
+    status intention_status NOT NULL,
+    content text NOT NULL,
+    content_digest varchar(32) NOT NULL,
+    embedding vector(1024),
+    embedding_model varchar(200) NOT NULL,
+    salience numeric(5, 4) NOT NULL,
+    anchor_salience double precision NOT NULL,
+    anchored_at timestamptz NOT NULL,
+    last_decayed_at timestamptz NOT NULL,
+    refreshed_in_rounds uuid[] NOT NULL,
+    not_before timestamptz,
+    last_surfaced_at timestamptz,
+    surfacings smallint NOT NULL CHECK (surfacings >= 0),
+    resolved_at timestamptz,
+    date_created timestamptz NOT NULL,
+    date_updated timestamptz NOT NULL,
+    round_id uuid,
+    source_memory_id varchar(255),
+    source_conversation_id varchar(255),
+    PRIMARY KEY (agent_id, intention_id)
+) PARTITION BY HASH (agent_id);
+CREATE INDEX wants_by_owner ON intentions_intention (owner_id);
+""" + "".join(
+    # Half-full pages let the decay pass rewrite every row in place, without touching an index.
+    f"CREATE TABLE intentions_intention_{number} PARTITION OF intentions_intention"
+    f" FOR VALUES WITH (MODULUS {PARTITIONS}, REMAINDER {number}) WITH (fillfactor = 50);"
+    for number in range(PARTITIONS)
+)
 
 
 class Migration(migrations.Migration):
@@ -132,117 +170,135 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Intention",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        db_column="intention_id",
-                        default=core.ids.new_id,
-                        editable=False,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("created_at", models.DateTimeField(db_column="date_created", editable=False)),
-                (
-                    "status",
-                    intentions.models.StatusField(
-                        choices=[
-                            ("open", "not raised yet"),
-                            ("asked", "asked"),
-                            ("granted", "granted"),
-                            ("dropped", "dropped"),
-                        ],
-                        default="open",
-                        max_length=8,
-                    ),
-                ),
-                ("content", models.TextField()),
-                ("content_digest", models.CharField(max_length=32)),
-                ("embedding", pgvector.django.vector.VectorField(dimensions=1024, null=True)),
-                ("embedding_model", models.CharField(blank=True, max_length=200)),
-                ("salience", models.DecimalField(decimal_places=4, max_digits=5)),
-                ("anchor_salience", models.FloatField()),
-                ("anchored_at", models.DateTimeField()),
-                ("last_decayed_at", models.DateTimeField()),
-                (
-                    "refreshed_in_rounds",
-                    django.contrib.postgres.fields.ArrayField(
-                        base_field=models.UUIDField(), blank=True, default=list, size=None
-                    ),
-                ),
-                ("not_before", models.DateTimeField(blank=True, null=True)),
-                ("last_surfaced_at", models.DateTimeField(blank=True, null=True)),
-                ("surfacings", models.PositiveSmallIntegerField(default=0)),
-                ("resolved_at", models.DateTimeField(blank=True, null=True)),
-                ("date_updated", models.DateTimeField()),
-                ("round_id", models.UUIDField(blank=True, null=True)),
-                ("source_memory_id", models.CharField(blank=True, max_length=255, null=True)),
-                ("source_conversation_id", models.CharField(blank=True, max_length=255, null=True)),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="core.agent",
-                    ),
-                ),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="core.person"
-                    ),
-                ),
-                (
-                    "tenant",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="core.tenant",
-                    ),
+        migrations.SeparateDatabaseAndState(
+            database_operations=[
+                migrations.RunSQL(TABLE, "DROP TABLE intentions_intention; DROP TYPE intention_status")
+            ],
+            state_operations=[
+                migrations.CreateModel(
+                    name="Intention",
+                    fields=[
+                        (
+                            "id",
+                            models.UUIDField(
+                                db_column="intention_id",
+                                default=core.ids.new_id,
+                                editable=False,
+                                primary_key=True,
+                                serialize=False,
+                            ),
+                        ),
+                        ("created_at", models.DateTimeField(db_column="date_created", editable=False)),
+                        (
+                            "status",
+                            intentions.models.StatusField(
+                                choices=[
+                                    ("open", "not raised yet"),
+                                    ("asked", "asked"),
+                                    ("granted", "granted"),
+                                    ("dropped", "dropped"),
+                                ],
+                                default="open",
+                                max_length=8,
+                            ),
+                        ),
+                        ("content", models.TextField()),
+                        ("content_digest", models.CharField(max_length=32)),
+                        ("embedding", pgvector.django.vector.VectorField(dimensions=1024, null=True)),
+                        ("embedding_model", models.CharField(blank=True, max_length=200)),
+                        ("salience", models.DecimalField(decimal_places=4, max_digits=5)),
+                        ("anchor_salience", models.FloatField()),
+                        ("anchored_at", models.DateTimeField()),
+                        ("last_decayed_at", models.DateTimeField()),
+                        (
+                            "refreshed_in_rounds",
+                            django.contrib.postgres.fields.ArrayField(
+                                base_field=models.UUIDField(), blank=True, default=list, size=None
+                            ),
+                        ),
+                        ("not_before", models.DateTimeField(blank=True, null=True)),
+                        ("last_surfaced_at", models.DateTimeField(blank=True, null=True)),
+                        ("surfacings", models.PositiveSmallIntegerField(default=0)),
+                        ("resolved_at", models.DateTimeField(blank=True, null=True)),
+                        ("date_updated", models.DateTimeField()),
+                        ("round_id", models.UUIDField(blank=True, null=True)),
+                        ("source_memory_id", models.CharField(blank=True, max_length=255, null=True)),
+                        ("source_conversation_id", models.CharField(blank=True, max_length=255, null=True)),
+                        (
+                            "agent",
+                            models.ForeignKey(
+                                db_index=False,
+                                on_delete=django.db.models.deletion.CASCADE,
+                                related_name="+",
+                                to="core.agent",
+                            ),
+                        ),
+                        (
+                            "owner",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.CASCADE,
+                                related_name="+",
+                                to="core.person",
+                            ),
+                        ),
+                        (
+                            "tenant",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.CASCADE,
+                                related_name="+",
+                                to="core.tenant",
+                            ),
+                        ),
+                    ],
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("status__in", ("open", "asked"))),
-                        fields=["tenant", "owner", "agent"],
-                        name="open_wants",
+        ),
+        migrations.AddIndex(
+            "intention",
+            models.Index(
+                condition=models.Q(("status__in", ("open", "asked"))),
+                fields=["tenant", "owner", "agent"],
+                name="open_wants",
+            ),
+        ),
+        migrations.AddIndex(
+            "intention",
+            models.Index(
+                condition=models.Q(("resolved_at__isnull", False)),
+                fields=["agent", "resolved_at"],
+                name="resolved_wants",
+            ),
+        ),
+        migrations.AddIndex(
+            "intention",
+            models.Index(
+                condition=models.Q(("embedding_model", ""), ("resolved_at__isnull", True)),
+                fields=["tenant"],
+                name="wants_to_embed",
+            ),
+        ),
+        migrations.AddConstraint(
+            "intention",
+            models.CheckConstraint(
+                condition=models.Q(("salience__range", (0, 1))), name="salience_is_a_fraction"
+            ),
+        ),
+        migrations.AddConstraint(
+            "intention",
+            models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("resolved_at__isnull", True), ("status__in", ("open", "asked"))),
+                    models.Q(
+                        models.Q(("status__in", ("open", "asked")), _negated=True),
+                        ("resolved_at__isnull", False),
                     ),
-                    models.Index(
-                        condition=models.Q(("resolved_at__isnull", False)),
-                        fields=["agent", "resolved_at"],
-                        name="resolved_wants",
-                    ),
-                    models.Index(
-                        condition=models.Q(("embedding_model", ""), ("resolved_at__isnull", True)),
-                        fields=["tenant"],
-                        name="wants_to_embed",
-                    ),
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("salience__range", (0, 1))), name="salience_is_a_fraction"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            models.Q(("resolved_at__isnull", True), ("status__in", ("open", "asked"))),
-                            models.Q(
-                                models.Q(("status__in", ("open", "asked")), _negated=True),
-                                ("resolved_at__isnull", False),
-                            ),
-                            _connector="OR",
-                        ),
-                        name="resolved_has_its_time",
-                    ),
-                ],
-            },
+                    _connector="OR",
+                ),
+                name="resolved_has_its_time",
+            ),
         ),
         migrations.CreateModel(
             name="LastOffer",

@@ -103,7 +103,7 @@ def _best_within(best_first: Iterable[Pick], budget: int) -> list[Pick]:
         if not budget or misfits == MISFITS:
             break
         if not chosen:
-            pick = pick._replace(end=min(pick.end, pick.start + budget))  # noqa: PLW2901
+            pick = pick._replace(end=min(pick.end, pick.start + budget))
         if pick.end - pick.start <= budget:
             chosen.append(pick)
             budget -= pick.end - pick.start

@@ -1,9 +1,10 @@
-import core.ids
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import preferences.fields
 from django.db import migrations, models
+
+import core.ids
+import preferences.fields
 
 
 class Migration(migrations.Migration):

@@ -1,10 +1,11 @@
-import core.ids
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import core.ids
 
 
 class Migration(migrations.Migration):
