@@ -71,7 +71,7 @@ class _Queues:
         waiting = GaugeMetricFamily("sayso_queue_length", "Messages waiting for a worker.", labels=["queue"])
         try:
             for queue in ("default", "parse", "embed"):
-                waiting.add_metric([queue], valkey.client().llen(queue))  # type: ignore[arg-type]
+                waiting.add_metric([queue], valkey.client().llen(queue))
         except RedisError:
             up.add_metric([], 0)
         else:

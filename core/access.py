@@ -60,8 +60,8 @@ def revoke(who: Principal, codename: str, target: TenantRow, grantee: Person | G
 
 
 def grantees(target: TenantRow) -> list[Person | Group]:
-    to_users = get_user_obj_perms_model(target).objects.filter(content_object=target)
-    to_groups = get_group_obj_perms_model(target).objects.filter(content_object=target)
+    to_users = get_user_obj_perms_model(target)._default_manager.filter(content_object=target)
+    to_groups = get_group_obj_perms_model(target)._default_manager.filter(content_object=target)
     return [
         *Person.objects.filter(tenant_id=target.tenant_id, account__in=to_users.values("user")),
         *Group.objects.filter(tenant_id=target.tenant_id, auth_group__in=to_groups.values("group")),

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -13,6 +14,9 @@ from core.principal import Principal
 class TenantCommand(BaseCommand):
     """A command that does one action in one tenant, and prints the result as JSON."""
 
+    # False for an action that commits in steps of its own.
+    atomic = True
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--tenant", required=True, help="the tenant's name")
 
@@ -24,7 +28,7 @@ class TenantCommand(BaseCommand):
         if tenant is None:
             raise CommandError(f"There is no tenant named {options['tenant']!r}.")
         try:
-            with in_tenant(tenant.pk):
+            with in_tenant(tenant.pk) if self.atomic else nullcontext():
                 result = self.act(Principal.system(tenant.pk), options)
         except Problem as problem:
             raise CommandError(problem.detail) from None

@@ -48,7 +48,8 @@ def publish_many(
         SELECT new.id, tenant.id, %(now)s, pg_current_xact_id()::text::bigint + tenant.event_offset,
                %(type)s, new.person_id, new.subject_id, %(status)s
         FROM core_tenant AS tenant,
-             unnest(%(ids)b::uuid[], %(people)b::uuid[], %(subjects)b::uuid[]) AS new (id, person_id, subject_id)
+             unnest(%(ids)b::uuid[], %(people)b::uuid[], %(subjects)b::uuid[])
+             AS new (id, person_id, subject_id)
         WHERE tenant.id = %(tenant)s
         """,
         {

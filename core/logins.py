@@ -66,7 +66,7 @@ def current_person(request: HttpRequest) -> Person | None:
 
 def _person(request: HttpRequest, tenant_id: UUID) -> Person | None:
     people = Person.objects.select_related("tenant")
-    return people.filter(account_id=request.user.pk, tenant_id=tenant_id, erasing=False).first()
+    return people.filter(account_id=str(request.user.pk), tenant_id=tenant_id, erasing=False).first()
 
 
 def principal_of(request: HttpRequest, person: Person, *, as_operator: bool) -> Principal:

@@ -20,7 +20,7 @@ CONTENT_SECURITY_POLICY = (
 
 
 def response_policy(get_response: Handler) -> Handler:
-    """Agents' text shares an origin with the confirm form, so nothing inline may run, and nothing is cached."""
+    """Agents' text shares an origin with the confirm form, so nothing inline runs. Nothing is cached."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
@@ -50,7 +50,7 @@ def token_paths(get_response: Handler) -> Handler:
 
 
 def own_transactions(view: Handler) -> Handler:
-    """Mark a page that opens its own transactions, because it stores files or reports what followed a commit."""
+    """Mark a page that opens its own transactions, to store files or report what followed a commit."""
     view.own_transactions = True  # type: ignore[attr-defined]
     return view
 

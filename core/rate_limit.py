@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
@@ -35,10 +36,11 @@ def count_request(credential_id: UUID, now: datetime) -> None:
     minute, second = divmod(int(now.timestamp()), 60)
     count = _local.add(credential_id, minute)
     key = f"sayso:requests:{credential_id}:{minute}"
-    try:
-        count = max(count, valkey.client().pipeline().incr(key).expire(key, 120).execute()[0])
-    except RedisError:
-        pass  # the local count stands
+    with suppress(RedisError):  # the local count stands
+        shared = valkey.client().pipeline()
+        shared.incr(key)
+        shared.expire(key, 120)
+        count = max(count, shared.execute()[0])
     if count > getattr(settings, SETTING):
         detail = f"{describe_limit(SETTING, 'requests a minute')} Wait for the next minute."
         raise OverQuota(detail, code="rate_limited", retry_after=60 - second, limit=SETTING)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.models import Group as AuthGroup
@@ -18,7 +19,7 @@ from materials.models import MaterialUserGrant
 from roles.models import RoleUserGrant
 
 
-def request_erasure(who: Principal, person: Person | None) -> Erasure:
+def request_erasure(who: Principal, person: Person | None, *, wake_worker: bool = True) -> Erasure:
     """Lock the person out at once, and leave the rest to a worker. An unknown user has nothing to erase."""
     if person is None:
         return Erasure.objects.create(
@@ -28,7 +29,8 @@ def request_erasure(who: Principal, person: Person | None) -> Erasure:
     erasure, created = Erasure.objects.get_or_create(tenant_id=who.tenant_id, person_id=person.pk)
     if created:
         audit.record(who, "erasure.requested", erasure, person_id=person.pk)
-    jobs.wake("gateway.erase", who.tenant_id, erasure.pk)
+    if wake_worker:
+        jobs.wake("gateway.erase", who.tenant_id, erasure.pk)
     return erasure
 
 
@@ -46,10 +48,7 @@ def run(tenant_id: UUID, erasure_id: UUID) -> None:
         who = Principal.system(tenant_id)
         steps = [_erase_exports, *ERASERS, _erase_the_rest]
         for number, step in enumerate(steps, 1):
-            retry_races(
-                tenant_id,
-                lambda step=step, number=number: _take_step(who, lease, step, 100 * number // len(steps)),
-            )  # type: ignore[misc]
+            retry_races(tenant_id, partial(_take_step, who, lease, step, 100 * number // len(steps)))
 
 
 def _take_step(

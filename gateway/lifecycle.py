@@ -25,7 +25,7 @@ def delete_agent(who: Principal, agent: Agent) -> None:
 
 
 def delete_tenant(tenant: Tenant) -> None:
-    """Delete a tenant with all its data. Call it outside any transaction; after a failure it can be called again."""
+    """Delete a tenant with all its data. Call it outside any transaction, and again after a failure."""
     who = Principal.system(tenant.pk)
     for person in Person.objects.visible_to(who):
         with in_tenant(tenant.pk):

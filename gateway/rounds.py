@@ -111,7 +111,7 @@ def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round
 
 
 def reopen(who: Principal, round_id: UUID, request: RoundRequest) -> Round:
-    """Answer a repeated request. It has no effect but a fresh token, and never shows more than the first answer."""
+    """Answer a repeated request, with a fresh token and never with more than the first answer."""
     row = RoundRow.objects.visible_to(who).get_or_404(pk=round_id)
     agent = sessions.use_session(who, row.session_id).agent_in(who, row.role, row.pk)
     delivered = row.record["fragments"]
@@ -195,7 +195,7 @@ def _without_text(answer: Round) -> dict[str, Any]:
 
 
 def wait_for_materials(who: Principal, session_id: UUID, request: RoundRequest) -> None:
-    """Wait, outside any transaction. With the waiting room full, the round opens at once and its checks say why."""
+    """Wait, outside any transaction. With the waiting room full, the round opens at once, with its checks."""
     if not _waiting_room.acquire(blocking=False):
         return
     try:

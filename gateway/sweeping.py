@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -49,7 +50,7 @@ def _each(who: Principal, chores: list[Callable[[Principal], None]], *, in_trans
     for chore in chores:
         try:
             if in_transaction:
-                retry_races(who.tenant_id, lambda chore=chore: chore(who))  # type: ignore[misc]
+                retry_races(who.tenant_id, partial(chore, who))
             else:
                 chore(who)
         except Exception:  # one failing chore must not hold up the others
@@ -82,7 +83,7 @@ def apply_retention(who: Principal) -> None:
     """Keep the tables that every request writes to bounded."""
     tenant = Tenant.objects.get(pk=who.tenant_id)
     history = who.now - timedelta(days=tenant.history_retention_days)
-    # A round stays while a want or reason written in it does, since deleting what it read must still find them.
+    # A round stays while a want or reason written in it does: deleting what it read must still find them.
     cited = (
         Exists(Intention.objects.filter(owner=OuterRef("owner"), round_id=OuterRef("pk")))
         | Exists(Proposal.objects.filter(round_id=OuterRef("pk")).exclude(reason=""))

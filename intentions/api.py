@@ -20,8 +20,8 @@ Seconds = Annotated[int, Field(ge=0, le=TEN_YEARS)]
 class BrakesBody(Input):
     cooldown_seconds: Seconds = 7 * DAY
     min_gap_seconds: Seconds = DAY
-    max_surfacings: int = Field(3, ge=0, le=1000)
-    half_life_seconds: int = Field(60 * DAY, ge=1, le=TEN_YEARS)
+    max_surfacings: int = Field(default=3, ge=0, le=1000)
+    half_life_seconds: int = Field(default=60 * DAY, ge=1, le=TEN_YEARS)
     suppress_seconds: Seconds = 30 * DAY
 
 

@@ -27,7 +27,7 @@ class IntentionStatus(models.TextChoices):
 UNRESOLVED = (IntentionStatus.OPEN, IntentionStatus.ASKED)
 
 
-class StatusField(models.CharField):  # type: ignore[type-arg]
+class StatusField(models.CharField):
     def db_type(self, connection: Any) -> str:
         return "intention_status"
 

@@ -108,7 +108,10 @@ TOOLS: list[Tool[Any, Any]] = [
     ),
     Tool(
         name="intention.list",
-        description="List your wants for this person, most salient first. Do not raise one whose held_back is not empty.",
+        description=(
+            "List your wants for this person, most salient first. "
+            "Do not raise one whose held_back is not empty."
+        ),
         arguments=ListArguments,
         result=Intentions,
         handler=list_wants,
@@ -117,8 +120,8 @@ TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="intention.mark",
         description=(
-            "Record that you asked about a want, and then that the person granted it, or drop it. Granted and "
-            "dropped are final. Granted records their answer and authorises nothing."
+            "Record that you asked about a want, and then that the person granted it, or drop it. Granted "
+            "and dropped are final. Granted records their answer and authorises nothing."
         ),
         arguments=MarkArguments,
         result=MarkedIntention,

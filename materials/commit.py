@@ -1,4 +1,4 @@
-"""The only code that makes an upload outlive its session. The linter lets the confirm view alone import it."""
+"""The only code that makes an upload outlive its session. The confirm view alone may import it."""
 
 from core import audit, confirmations
 from core.models import ConfirmationStatus

@@ -28,7 +28,7 @@ SWEEP_BATCH = 200
 
 
 class Receipt(TypedDict):
-    """`cleanup` is pending while storage still holds an original, which is unreadable already and is retried."""
+    """`cleanup` is pending while storage still holds an original. It is unreadable, and is retried."""
 
     counts: dict[str, int]
     cleanup: Literal["done", "pending"]
@@ -52,7 +52,7 @@ def delete_material(who: Principal, material_id: UUID) -> Deleted:
 
 
 def delete_materials(who: Principal, materials: QuerySet[Material], *, on_purpose: bool) -> Deleted:
-    """Remove materials and all that came from them. On purpose, that includes what agents wrote after reading them."""
+    """Remove materials and all that came from them. On purpose, also what agents wrote after reading."""
     doomed = list(materials.filter(tenant_id=who.tenant_id).select_for_update(of=["self"]).order_by("pk"))
     ids, file_ids = [material.pk for material in doomed], [material.original_id for material in doomed]
     if not doomed:

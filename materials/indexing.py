@@ -33,7 +33,7 @@ def embed_batch(tenant_id: UUID, extraction_id: UUID, start: int = 0) -> int | N
             batch = list(
                 passages.exclude(embedding_model=embedder.model).values_list("pk", "text", "position")[:BATCH]
             )
-        vectors = embedder.embed([text for _, text, _ in batch]) if batch else []
+        vectors = embedder.embed([text for _, text, _ in batch])
         with in_tenant(tenant_id):
             if lease.lock() is None:
                 return None

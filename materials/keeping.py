@@ -9,10 +9,11 @@ from core import confirmations
 from core.database.tenancy import serialise
 from core.errors import Conflict, check_quota
 from core.forgetting import Deletion
-from core.models import Agent, ConfirmationStatus, Session
+from core.models import Agent, ConfirmationStatus
 from core.principal import Actor, Principal
 from materials import queries
 from materials.models import Candidate, Material, Publication, Scope, Target
+from materials.models.materials import ends_at
 
 
 def is_already(material: Material, target: str) -> bool:
@@ -24,7 +25,7 @@ def is_already(material: Material, target: str) -> bool:
 def propose(who: Principal, material_id: UUID, target: Target, reason: str = "") -> Candidate:
     provenance = confirmations.provenance(who, reason)
     material = queries.lock_material(who, material_id, owned=who.kind is not Actor.HOST)
-    if Session.objects.filter(pk=material.session_id, ephemeral=True).exists():
+    if material.session and material.session.ephemeral:
         raise confirmations.ephemeral_session()
     if is_already(material, target):
         raise Conflict(f"The person has already agreed to `{target}` for this material.", code="already_done")
@@ -46,8 +47,8 @@ def propose(who: Principal, material_id: UUID, target: Target, reason: str = "")
         )
 
     longest = who.now + timedelta(seconds=settings.SAYSO_CANDIDATE_SECONDS)
-    material_ends = Material.objects.with_details().values_list("ends_at", flat=True).get(pk=material.pk)
-    agent = Agent.objects.filter(pk=who.agent_id).first()
+    material_ends = Material.objects.values_list(ends_at(), flat=True).get(pk=material.pk)
+    agent = Agent.objects.get(pk=who.agent_id) if who.agent_id else None
     candidate = Candidate.objects.create(
         owner_id=material.owner_id,
         material=material,

@@ -57,7 +57,7 @@ def _receive(who: Principal, owner_id: UUID, arrival: Arrival, **placement: Any)
     check_quota(
         stored_bytes + upload.size, "SAYSO_MAX_STORED_BYTES", "stored bytes a user", "Delete something first."
     )
-    replaced = owned.filter(pk=arrival.replaces).first()
+    replaced = owned.filter(pk=arrival.replaces).first() if arrival.replaces else None
     if arrival.replaces and replaced is None:
         raise NotFound(f"replaces: This user has no material {arrival.replaces}.")
     files.hold(arrival.stored)

@@ -3,7 +3,7 @@
 import hashlib
 import tempfile
 from dataclasses import dataclass
-from typing import IO, Any, NoReturn
+from typing import IO, Any, BinaryIO, NoReturn, cast
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
@@ -27,7 +27,7 @@ class Upload:
     media_type: str
 
 
-class _HashedFile(UploadedFile):
+class _HashedFile(UploadedFile[bytes]):
     sha256 = ""
 
 
@@ -56,7 +56,7 @@ class CheckingUploadHandler(FileUploadHandler):
         self.hash.update(raw_data)
         self.spool.write(raw_data)
 
-    def file_complete(self, file_size: int) -> UploadedFile:
+    def file_complete(self, file_size: int) -> _HashedFile:
         uploaded = _HashedFile(self.spool, self.file_name, size=file_size)
         uploaded.sha256 = self.hash.hexdigest()
         return uploaded
@@ -78,14 +78,15 @@ def take_upload(request: HttpRequest, field: str = "file") -> Upload:
     if len(received) != 1 or len(request.FILES) != 1:
         raise Invalid(field, f"Send exactly one file, with a file name, as the multipart field `{field}`.")
     (uploaded,) = received
-    assert isinstance(uploaded, _HashedFile) and uploaded.file is not None and uploaded.name is not None
+    assert isinstance(uploaded, _HashedFile)
+    content, name = cast("BinaryIO", uploaded.file), uploaded.name or ""
     if not uploaded.size:
         raise Invalid(field, "The file is empty.", code="empty_file")
     uploaded.seek(0)
-    media_type = sniffing.media_type_of(uploaded.file, uploaded.name)  # type: ignore[arg-type]
+    media_type = sniffing.media_type_of(content, name)
     if registry.parser_for(media_type) is None:
         raise _unsupported(media_type)
-    return Upload(uploaded.file, uploaded.name, uploaded.size, uploaded.sha256, media_type)
+    return Upload(content, name, uploaded.size, uploaded.sha256, media_type)
 
 
 def as_attachment(material: Material) -> FileResponse:

@@ -71,7 +71,7 @@ def _signed_in_freshly(who: Principal) -> bool:
 
 
 def confirm(who: Principal, proposal: Proposal, seen: str) -> None:
-    """Commit a pending proposal, or mark it stale. Afterwards `proposal` holds the outcome, whoever reached it."""
+    """Commit a pending proposal, or mark it stale. Afterwards it holds the outcome, whoever reached it."""
     confirmations.require_owner_in_browser(who, proposal)
     serialise("preferences", proposal.owner_id)
     proposal.refresh_from_db()
@@ -87,7 +87,8 @@ def confirm(who: Principal, proposal: Proposal, seen: str) -> None:
             "Sign in again by password or single sign-on to confirm this.", code="fresh_sign_in_required"
         )
     else:
-        assert present.declared and present.before
+        assert present.declared
+        assert present.before
         actions.check_room(proposal)
         row.update(
             old_value=models.Value(present.before["value"], models.JSONField()),

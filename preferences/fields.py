@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 
 
-class JSONValueField(models.JSONField):  # type: ignore[type-arg]
+class JSONValueField(models.JSONField):
     """Stores None as JSON's null, which here is a value: the tombstone of a cleared preference."""
 
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:

@@ -51,7 +51,7 @@ def recall(who: Principal, reference: dict[str, Any]) -> confirmations.Request:
 TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="preference.get",
-        description="Read the person's preferences, where each value came from, and the values each key allows.",
+        description="Read the person's preferences, where each came from, and the values each key allows.",
         arguments=NoArguments,
         result=DescribedPreferences,
         handler=get,

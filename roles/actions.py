@@ -28,7 +28,7 @@ def _apply(base: Stored, changes: Changes, path: str = "") -> Stored:
 
 
 def configure_role(who: Principal, session: Session, name: str, changes: Changes) -> RoleConfiguration:
-    """Insert or update. An omitted field keeps what is in effect, which for a new row is the role's fallback."""
+    """Insert or update. An omitted field keeps what is in effect: for a new row, the role's fallback."""
     check_name("role", name)
     serialise("role", session.pk, name)
     _, in_effect = queries.look_up(who, session.pk, session.agent_id, name)

@@ -1,4 +1,4 @@
-"""Every test with `db` runs on the embedded PostgreSQL and Valkey, as the serving role, and really commits."""
+"""A test with `db` runs on the embedded PostgreSQL and Valkey, as the serving role, and really commits."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""The database, the broker, file storage and the embedder. Timeouts are short, so an outage is a quick 503."""
+"""The database, the broker, file storage and the embedder. Short timeouts make an outage a quick 503."""
 
 from typing import Any
 

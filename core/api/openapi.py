@@ -25,7 +25,7 @@ IDEMPOTENCY_KEY = {
 
 
 class OperationSchema(AutoSchema):
-    def get_operation(  # type: ignore[override]
+    def get_operation(
         self, path: str, path_regex: str, path_prefix: str, method: str, registry: ComponentRegistry
     ) -> dict[str, Any] | None:
         handler = getattr(self.view, method.lower())

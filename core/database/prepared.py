@@ -9,7 +9,7 @@ The function may branch on booleans, enums, None and a principal's kind, since e
 compiled apart. It must not look inside any other argument.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
 from enum import Enum
@@ -61,8 +61,8 @@ class Slot(models.Expression):
         placeholder = f"%%({name})s::{column_type}"
         self.sql = f"(SELECT unnest({placeholder}[]))" if kind is list else placeholder
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return self.sql, []
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[()]]:
+        return self.sql, ()
 
 
 def _is_shape(value: object) -> bool:
@@ -70,7 +70,7 @@ def _is_shape(value: object) -> bool:
 
 
 def _flatten(arguments: Sequence[Any]) -> dict[str, Any]:
-    values = {}
+    values: dict[str, Any] = {}
     for position, argument in enumerate(arguments):
         if isinstance(argument, Principal):
             values |= {f"{name}{position}": getattr(argument, name) for name in _PRINCIPAL_FIELDS}
@@ -95,7 +95,7 @@ def _with_slots(arguments: Sequence[Any]) -> list[Any]:
 
 
 def _statement(build: Callable[..., tuple[str, Sequence[Any]]]) -> Callable[..., list[tuple[Any, ...]]]:
-    compiled: dict[Hashable, str] = {}
+    compiled: dict[tuple[Any, ...], str] = {}
 
     def run(*arguments: Any) -> list[tuple[Any, ...]]:
         values = _flatten(arguments)
@@ -127,7 +127,7 @@ def rows(
 
 
 def update(function: Callable[P, Changes]) -> Callable[P, int]:
-    """For a function that returns a queryset and the changes to make to it; gives the number of rows changed."""
+    """For a function that returns a queryset and the changes to make. Gives the number of rows changed."""
 
     def build(*slots: Any) -> tuple[str, Sequence[Any]]:
         queryset, changes = function(*slots)  # type: ignore[call-arg]

@@ -81,5 +81,5 @@ def refuse_bypassing_role() -> None:
     if unguarded:
         raise ImproperlyConfigured(
             f"Row-level security does not bind the database role {role!r} on {unguarded} tables. Set "
-            "DATABASE_URL to a role that is neither a superuser nor BYPASSRLS, and run `sayso manage migrate`."
+            "DATABASE_URL to a role that is neither a superuser nor BYPASSRLS, then `sayso manage migrate`."
         )

@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
                     "login_url",
                     models.CharField(
                         blank=True,
-                        help_text="Signed-out visitors go here with ?next=…, and the host sends them back with a sign-in link.",
+                        help_text="Signed-out visitors go here with ?next=…, and the host returns them by a sign-in link.",
                         max_length=2000,
                         validators=[django.core.validators.URLValidator(schemes=["http", "https"])],
                         verbose_name="login URL",

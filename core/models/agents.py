@@ -3,7 +3,7 @@ from typing import Self
 from django.core.validators import RegexValidator
 from django.db import models
 
-from core.models.base import TenantQuerySet, TenantRow
+from core.models.base import M, TenantQuerySet, TenantRow
 from core.models.grants import GroupGrant, UserGrant, any_of, granted_ids
 from core.principal import Actor, Principal
 
@@ -25,7 +25,7 @@ class AgentQuerySet(TenantQuerySet["Agent"]):
         return self.get_or_404(namespace=namespace, name=name)
 
 
-class AgentPartQuerySet(TenantQuerySet["AgentPart"]):
+class AgentPartQuerySet(TenantQuerySet[M]):
     def visible_to(self, who: Principal) -> Self:
         parts = self.filter(tenant_id=who.tenant_id)
         if who.kind is Actor.OPERATOR and not who.sees_whole_tenant:

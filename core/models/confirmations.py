@@ -31,7 +31,7 @@ class ConfirmationQuerySet(OwnedQuerySet[C]):
         return self.filter(status=status)
 
     def lately_declined(self, now: datetime) -> Self:
-        """What the person turned down too recently to be asked again. Cancelling their own request does not count."""
+        """What the person turned down too recently to be asked again. Their own requests do not count."""
         since = now - timedelta(seconds=settings.SAYSO_REFUSAL_SECONDS)
         return self.filter(status=ConfirmationStatus.DECLINED, decided_at__gt=since).exclude(
             origin=Actor.PERSON

@@ -34,10 +34,11 @@ def granted_ids(
 ) -> list[models.QuerySet[Any, Any]]:
     """The ids granted to a person directly and through groups, as two arms of a UNION ALL."""
     wanted = {"tenant_id": who.tenant_id, "permission__codename": codename}
-    return [
-        to_users.rows.filter(user__memberships=who.person, **wanted).values("content_object_id"),
-        to_groups.rows.filter(group__user__memberships=who.person, **wanted).values("content_object_id"),
+    arms: list[models.QuerySet[Any]] = [
+        to_users.rows.filter(user__memberships=who.person, **wanted),
+        to_groups.rows.filter(group__user__memberships=who.person, **wanted),
     ]
+    return [arm.values("content_object_id") for arm in arms]
 
 
 def any_of(*arms: models.QuerySet[Any, Any]) -> models.QuerySet[Any, Any]:

@@ -22,7 +22,7 @@ class Tenant(models.Model):
         max_length=2000,
         blank=True,
         validators=WEB_ADDRESS,
-        help_text="Signed-out visitors go here with ?next=…, and the host sends them back with a sign-in link.",
+        help_text="Signed-out visitors go here with ?next=…, and the host returns them by a sign-in link.",
     )
     return_url = models.CharField(
         "return URL",

@@ -46,7 +46,7 @@ def present(who: Principal, one: Proposal | Candidate) -> Confirmation:
     else:
         particulars = {"title": one.material.name, "key": None, "action": None, "material": one.material_id}
         particulars |= {"old_value": one.material.scope, "new_value": one.target}
-    return Confirmation(
+    presented: Confirmation = Confirmation(
         **confirmations.present(who, one),
         kind="proposal" if isinstance(one, Proposal) else "candidate",
         user=one.owner.external_id,
@@ -59,6 +59,7 @@ def present(who: Principal, one: Proposal | Candidate) -> Confirmation:
         signed_in_by=one.signed_in_by or None,
         **particulars,  # type: ignore[typeddict-item]
     )
+    return presented
 
 
 class ConfirmationsEndpoint(Endpoint):

@@ -27,7 +27,7 @@ class AuthorisedMaterial(TypedDict):
 
 
 class RoundRecord(TypedDict):
-    """`preferences` gives each key's source. `fragments` is what opening delivered; `materials` adds later reads."""
+    """`preferences` gives sources. `fragments` is what opening delivered; `materials` adds later reads."""
 
     id: UUID
     session: UUID

@@ -61,7 +61,7 @@ class Token(TypedDict):
     expires_at: datetime
 
 
-class OpenedSession(Session, Token):  # type: ignore[misc]
+class OpenedSession(Session, Token):
     """`expires_at` is the token's end, and `ends_at` the session's, if it stays idle."""
 
 

@@ -8,7 +8,7 @@ from materials.models.materials import Material, ParseStatus
 
 
 class Extraction(TenantRow, Leased):
-    """One reading of a material. Its text is its passages, in order. Until they all have vectors, it is that job."""
+    """One reading of a material. Its text is its passages. Until they all have vectors, it is that job."""
 
     material = models.ForeignKey(Material, models.CASCADE, related_name="extractions", db_index=False)
     version = models.PositiveIntegerField()

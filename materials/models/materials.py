@@ -67,7 +67,7 @@ class MaterialQuerySet(OwnedQuerySet["Material"]):
         return alive if who.sees_whole_tenant else alive.filter(pk__in=any_of(_owned(who), *_granted(who)))
 
     def readable_by(self, who: Principal) -> Self:
-        """Those whose name and text the principal may see. An operator's standing opens only what is up for review."""
+        """Those whose name and text may be seen. An operator's standing opens only what is up for review."""
         if who.kind is not Actor.OPERATOR or not who.sees_whole_tenant:
             return self.visible_to(who)
         offered = _of_tenant(who).filter(publication__in=[Publication.IN_REVIEW, Publication.PUBLISHED])

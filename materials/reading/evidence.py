@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
-from uuid import UUID
+from typing import Any, NamedTuple
 
 from core.principal import Principal
 from materials import queries
@@ -96,7 +95,7 @@ def _shares_a_run(text: str, other: str) -> bool:
 
 def _delivered_in_session(agent: Principal) -> Iterator[str]:
     readings = queries.readings(agent).filter(round__session_id=agent.session)
-    ranges: dict[UUID | None, list[spans.Span]] = defaultdict(list)
+    ranges: dict[Any, list[spans.Span]] = defaultdict(list)
     for some in (readings.filter(round_id=agent.round), readings.order_by("-pk")[:RECENT_READINGS]):
         for extraction_id, delivered in some.values_list("extraction_id", "delivered"):
             ranges[extraction_id] += delivered

@@ -60,7 +60,8 @@ def read_pieces(wanted: Sequence[tuple[UUID, bytes, int, int]]) -> list[list[Pie
     rows = execute(
         """
         SELECT wanted.number, passage.start, passage.page, passage.text
-        FROM unnest(%b::uuid[], %b::int[], %b::int[]) WITH ORDINALITY AS wanted (extraction_id, first, last, number),
+        FROM unnest(%b::uuid[], %b::int[], %b::int[])
+             WITH ORDINALITY AS wanted (extraction_id, first, last, number),
         LATERAL (
             SELECT start, page, text FROM materials_passage
             WHERE extraction_id = wanted.extraction_id AND position BETWEEN wanted.first AND wanted.last

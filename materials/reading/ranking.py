@@ -59,13 +59,14 @@ def search(sources: Sequence[Source], query: str, vector: NDArray[np.float32] | 
 def read_scores(
     extraction_ids: list[UUID], vector: NDArray[np.float32] | None
 ) -> dict[UUID, tuple[bytes, NDArray[Any]]]:
-    """Each extraction's keyword index, and its passages' cosines in order: NaN where this model has made no vector."""
+    """Each extraction's keyword index, and its passages' cosines: NaN where this model made no vector."""
     rows = execute(
         """
         SELECT id, keyword_index, (
             SELECT string_agg(float8send(coalesce(cosine, 'NaN')), '' ORDER BY position) FROM (
                 -- The vectors have unit length, so their inner product is their cosine.
-                SELECT position, CASE WHEN embedding_model = %(model)s THEN -(embedding <#> query.vector) END AS cosine
+                SELECT position,
+                       CASE WHEN embedding_model = %(model)s THEN -(embedding <#> query.vector) END AS cosine
                 FROM materials_passage WHERE extraction_id = extraction.id OFFSET 0
             ) AS passage
         )

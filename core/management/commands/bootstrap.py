@@ -37,9 +37,8 @@ class Command(BaseCommand):
             return
         self.stdout.write(f"Tenant:   {made['tenant']}\nHost key: {made['key']}")
         if "password" in made:
-            self.stdout.write(
-                f"Admin:    {settings.SAYSO_PUBLIC_URL}/admin/\nUsername: {made['username']}\nPassword: {made['password']}"
-            )
+            self.stdout.write(f"Admin:    {settings.SAYSO_PUBLIC_URL}/admin/")
+            self.stdout.write(f"Username: {made['username']}\nPassword: {made['password']}")
         self.stdout.write("These secrets are shown only now.")
 
 

@@ -3,19 +3,23 @@ from typing import Any
 
 from core import people
 from core.commands import TenantCommand
+from core.database.tenancy import in_tenant
 from core.principal import Principal
 from gateway import erasure
 
 
 class Command(TenantCommand):
-    help = "Erase a user now, without a worker. After a restore, this repeats an erasure that the backup predates."
+    help = "Erase a user now, without a worker. After a restore, this repeats a later erasure."
+    atomic = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--user", required=True)
 
     def act(self, who: Principal, options: dict[str, Any]) -> object:
-        job = erasure.request_erasure(who, people.find_person(who, options["user"]))
+        with in_tenant(who.tenant_id):
+            job = erasure.request_erasure(who, people.find_person(who, options["user"]), wake_worker=False)
         erasure.run(who.tenant_id, job.pk)
-        job.refresh_from_db()
+        with in_tenant(who.tenant_id):
+            job.refresh_from_db()
         return {"id": job.pk, "status": job.status, "receipt": job.counts}
