@@ -47,6 +47,8 @@ def observe(get_response: Handler) -> Handler:
         started = time.perf_counter()
         response = get_response(request)
         seconds = time.perf_counter() - started
+        # Django would add a line of its own for each refusal, with the path.
+        response._has_been_logged = True  # type: ignore[attr-defined]
         response["X-Request-ID"] = identity
         # The route's pattern, because a path can hold a token and a query a user's id.
         route = request.resolver_match.route if request.resolver_match else "other"

@@ -1,6 +1,7 @@
 """Start the stack, play a short scripted exchange against it, and keep serving."""
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,8 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
         if not (file := options.file.expanduser().resolve()).is_file():
             raise InstallationError(f"There is no file at {file}.")
         script.append(f"--file={file}")
+
+    os.environ.setdefault("SAYSO_LOG_LEVEL", "WARNING")  # a line for each request would bury the story
 
     def play() -> None:
         if status := subprocess.run(script).returncode:

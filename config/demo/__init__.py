@@ -1,0 +1,1 @@
+"""A short scripted exchange with a running server, through its public API only."""
