@@ -12,5 +12,6 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("metrics", observability.metrics),
+    path("", include("gateway.pages.urls")),
     path("admin/", admin.site.urls),
 ]

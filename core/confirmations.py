@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from core import audit, events
 from core.errors import Conflict, Forbidden, NotFound, check_limit
 from core.forgetting import Deletion
+from core.ids import new_tagged_id
 from core.models import Confirmation, ConfirmationQuerySet, ConfirmationStatus
 from core.principal import Actor, Principal
 
@@ -39,6 +40,7 @@ def provenance(who: Principal, reason: str) -> dict[str, Any]:
         raise ephemeral_session()
     check_limit("reason", len(reason), "SAYSO_MAX_REASON_CHARACTERS", "characters")
     return {
+        "id": new_tagged_id(who.tenant_id),
         "tenant_id": who.tenant_id,
         "created_at": who.now,
         "origin": who.kind,

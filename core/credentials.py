@@ -7,6 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from core import audit
@@ -122,3 +123,18 @@ def renew_sign_in_link(link: SignInLink) -> str:
     secret, digest = _new_secret(SignInLink)
     SignInLink.objects.filter(pk=link.pk).update(digest=digest)
     return secret
+
+
+def find_sign_in_link(secret: str) -> SignInLink | None:
+    links = SignInLink.objects.select_related("tenant", "owner__tenant", "owner__account")
+    return links.filter(digest=digest_of(secret)).first()
+
+
+def usable_sign_in_links(now: datetime) -> QuerySet[SignInLink]:
+    may_sign_in = Person.objects.filter(tenant__sign_in_links=True, erasing=False, account__is_active=True)
+    return SignInLink.objects.filter(used_at=None, expires_at__gt=now, owner__in=may_sign_in)
+
+
+def spend_sign_in_link(link: SignInLink, now: datetime) -> bool:
+    """True for one caller only, and only while the link is usable."""
+    return bool(usable_sign_in_links(now).filter(pk=link.pk).update(used_at=now))

@@ -5,9 +5,16 @@ import time
 from datetime import datetime
 from uuid import UUID
 
+TAG_DIGITS = 10
+
 
 def new_id() -> UUID:
     return _compose(time.time_ns(), secrets.randbits(62))
+
+
+def new_tagged_id(tenant_id: UUID) -> UUID:
+    """An id that ends as its tenant's does, so that a link to the row says where to sign in."""
+    return UUID(new_id().hex[:-TAG_DIGITS] + tenant_id.hex[-TAG_DIGITS:])
 
 
 def first_id_at(moment: datetime) -> UUID:

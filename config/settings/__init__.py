@@ -86,6 +86,7 @@ AUTHENTICATION_BACKENDS = [
     "guardian.backends.ObjectPermissionBackend",
 ]
 ANONYMOUS_USER_NAME = None
+LOGIN_URL = "login"
 
 _public = urlsplit(SAYSO_PUBLIC_URL)
 _https = _public.scheme == "https"

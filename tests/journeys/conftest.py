@@ -1,5 +1,6 @@
 import pytest
 
+from tests.journeys.browser import chromium, new_page, page  # noqa: F401  fixtures
 from tests.journeys.stack import Stack
 
 

@@ -1,0 +1,55 @@
+// Every page works without this. It adds upload progress, live status, and times in the reader's zone.
+"use strict";
+
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+function localiseTimes() {
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    time.textContent = format.format(new Date(time.dateTime));
+  }
+}
+
+// An element with an id and `data-live` is fetched again until the server stops marking it so.
+async function refreshLiveParts() {
+  const parts = document.querySelectorAll("[data-live]");
+  if (!parts.length) return;
+  const response = document.hidden ? null : await fetch(location.href, { redirect: "manual" }).catch(() => null);
+  if (response?.ok) {
+    const page = parse(await response.text());
+    for (const part of parts) {
+      const fresh = page.getElementById(part.id);
+      if (!fresh) return location.reload();
+      if (fresh.innerHTML !== part.drawn) part.replaceChildren(...fresh.cloneNode(true).childNodes);
+      part.drawn = fresh.innerHTML;
+      part.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+    }
+    localiseTimes();
+  } else if (response && response.status < 500) {
+    return location.reload();
+  }
+  setTimeout(refreshLiveParts, 1500);
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.hasAttribute("data-upload")) return;
+  event.preventDefault();
+  const bar = form.querySelector("progress");
+  const request = new XMLHttpRequest();
+  form.querySelector("button").disabled = true;
+  bar.hidden = false;
+  request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+  request.onerror = () => form.submit();
+  request.onload = () => {
+    const main = parse(request.responseText).querySelector("main");
+    if (request.responseURL !== form.action) location.assign(request.responseURL);
+    else if (main) document.querySelector("main").replaceWith(main);
+    else form.submit(); // a proxy's own error page, which the browser shows best
+  };
+  request.open("POST", form.action);
+  request.send(new FormData(form));
+});
+
+localiseTimes();
+setTimeout(refreshLiveParts, 1000);

@@ -1,0 +1,85 @@
+"""Signing in by link and by password, and signing out."""
+
+from http import HTTPStatus
+
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
+
+from core import credentials, logins
+from core.middleware import own_transactions
+from core.models import Person
+from core.pages import visitors
+from core.pages.views import posted
+from core.principal import SignInMethod
+from gateway.pages.forms import LoginForm
+
+require_form_methods = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def wanted_path(request: HttpRequest) -> str:
+    """Where to go after signing in. It never leaves the site."""
+    path = request.POST.get("next") or request.GET.get("next", "")
+    return path if credentials.is_local_path(path) else reverse("home")
+
+
+def arrive(person: Person, path: str) -> HttpResponse:
+    response = redirect(path)
+    visitors.remember_tenant(response, person.tenant)
+    return response
+
+
+@own_transactions
+@require_form_methods
+def by_link(request: HttpRequest, token: str) -> HttpResponse:
+    link, now = credentials.find_sign_in_link(token), timezone.now()
+    if link is None:
+        return render(request, "signing_in/dead_link.html", status=HTTPStatus.NOT_FOUND)
+    if request.method != "POST" and credentials.usable_sign_in_links(now).filter(pk=link.pk).exists():
+        return render(request, "signing_in/link.html", {"link": link, "tenant": link.tenant})
+    if request.method == "POST" and credentials.spend_sign_in_link(link, now):
+        logins.start_login(request, link.owner.account, SignInMethod.LINK, link.owner)
+        return arrive(link.owner, link.next_path)
+    context = {
+        "link": link,
+        "tenant": link.tenant,
+        "host_url": visitors.host_login_url(link.tenant, link.next_path),
+    }
+    return render(request, "signing_in/dead_link.html", context, status=HTTPStatus.GONE)
+
+
+@own_transactions
+@require_form_methods
+@sensitive_post_parameters()
+def by_password(request: HttpRequest) -> HttpResponse:
+    path = wanted_path(request)
+    tenant = visitors.tenant_for(request, path)
+    form = LoginForm(request, posted(request), tenant=tenant)
+    if form.is_valid():
+        logins.start_login(request, form.get_user(), SignInMethod.PASSWORD, form.person)
+        if form.person is None:
+            return redirect(path if path.startswith("/admin/") else "admin:index")
+        return arrive(form.person, path)
+    fresh = "fresh" in request.GET
+    context = {
+        "form": form,
+        "next": path,
+        "tenant": tenant,
+        "fresh": fresh,
+        # A link is never fresh enough for a sensitive key, and never opens the admin.
+        "host_url": None if fresh or path.startswith("/admin/") else visitors.host_login_url(tenant, path),
+    }
+    return render(request, "signing_in/login.html", context)
+
+
+@own_transactions
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    messages.success(request, _("You are signed out."))
+    return redirect("login")
