@@ -1,5 +1,6 @@
 """Embeds in this process, with a model that is loaded on first use."""
 
+import os
 import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -44,6 +45,8 @@ class LocalEmbedder(Embedder):
         with self._loading:
             if self._encoder is None:
                 weights = self._source.weights()
+                # Otherwise importing the runtime starts a thread that reports to its maker.
+                os.environ["ORT_DISABLE_TELEMETRY"] = "1"
                 from core.embeddings.encoder import Encoder  # only processes that embed pay for the runtime
 
                 try:

@@ -47,6 +47,7 @@ def main() -> None:
     os.dup2(2, 1)
     # Numeric libraries would start a thread and a buffer for each core, all within the memory limit.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     if kernel.IS_LINUX:
         kernel.die_with_parent()
     if os.getppid() != request["parent"]:
