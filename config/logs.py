@@ -15,12 +15,14 @@ _TOKEN = re.compile(r"sayso_[a-z]{2}_[\w-]+")
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         error = record.exc_info[1] if record.exc_info else None
+        # An exception's message may quote what it choked on, and libraries put it in their own.
+        # Django's lines about a request quote its path.
+        unsafe = error is not None or hasattr(record, "request")
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
-            # An exception's message may quote what it choked on, and libraries put it in their own.
-            "message": _TOKEN.sub("[token]", str(record.msg) if error else record.getMessage()),
+            "message": _TOKEN.sub("[token]", str(record.msg) if unsafe else record.getMessage()),
             "request_id": request_id.get(),
             **getattr(record, "fields", {}),
         }

@@ -1,7 +1,6 @@
 """Create a tenant, if it is new, and a new host key for it."""
 
 import argparse
-import io
 
 from django.core.management import call_command
 from django.db import connection
@@ -36,4 +35,4 @@ def _migrate_if_behind() -> None:
     """So that this may be the very first command, or run while a first `serve` is still migrating."""
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("prepare", stdout=io.StringIO())
+        call_command("prepare", verbosity=0)

@@ -37,8 +37,9 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
         play()
         say(f"Still serving at {installation.public_url}. Ctrl-C stops it.")
 
+    port = _usual_port() if options.port is None else options.port
     try:
-        serve(installation, _HOST, _usual_port() if options.port is None else options.port, play_and_stay)
+        serve(installation, _HOST, port, when_ready=play_and_stay, advise=False)
     except AlreadyRunning:
         say(f"Using the Sayso that is already running at {installation.public_url}")
         play()

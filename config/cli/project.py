@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -19,7 +20,8 @@ from django.db import connections
 from config.installation import Installation, InstallationError
 from config.stack import embedded_postgres, embedded_valkey
 from config.stack.console import say
-from config.stack.supervisor import until_stopped
+from config.stack.fork import Fork
+from config.stack.supervisor import run_to_end, until_stopped
 
 
 def add_address_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,12 +73,28 @@ def preload(metrics_dir: Path) -> None:
     """Import everything once, before forking, so that the children start at once and share the memory."""
     metrics_dir.mkdir(exist_ok=True)
     os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", str(metrics_dir))  # read when the library is imported
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and forks want no threads
     gc.disable()
     load()
     for module in (settings.ROOT_URLCONF, "celery.apps.worker", "celery.bin.celery", "kombu.transport.redis"):
         import_module(module)
     gc.freeze()  # the collector writes to every object it visits, which would unshare their pages
     gc.enable()
+
+
+def prepare(run_dir: Path, *options: str) -> None:
+    """Run the `prepare` command in a fork, so that its connections never reach the other children."""
+    run_to_end(Fork("prepare", run_dir, partial(run_django_command, "prepare", *options)))
+
+
+def warm_up() -> None:
+    """Load the models before forking: no request waits for them, and every child shares one copy."""
+    from core.embeddings import prepare_embedder
+    from intentions.sameness import lexicon
+
+    if not settings.SAYSO_EMBEDDING_URL:  # an endpoint's connection must not be shared
+        prepare_embedder()
+    lexicon.look_up("ready")
 
 
 def run_django_command(*arguments: str) -> None:

@@ -8,7 +8,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 
 from config.cli import project
 from config.installation import Installation, InstallationError
@@ -16,10 +15,9 @@ from config.stack import parts
 from config.stack.address import Address
 from config.stack.child import Child
 from config.stack.console import say
-from config.stack.fork import Fork
 from config.stack.locks import open_lock, try_lock
 from config.stack.postgres import Postgres
-from config.stack.supervisor import run_to_end, started, supervise, until_stopped
+from config.stack.supervisor import started, supervise, until_stopped
 from config.stack.valkey import Valkey
 
 _PATIENCE_SECONDS = 30
@@ -36,8 +34,14 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
 
 
 def serve(
-    installation: Installation, host: str, port: int, when_ready: Callable[[], None] | None = None
+    installation: Installation,
+    host: str,
+    port: int,
+    *,
+    when_ready: Callable[[], None] | None = None,
+    advise: bool = True,
 ) -> None:
+    """Serve until stopped. With `advise`, an empty installation says how to get a first key."""
     run_dir = installation.run_dir
     with until_stopped(), exclusive(installation), ExitStack() as stack:
         address = _free_address(host, port)
@@ -57,7 +61,8 @@ def serve(
 
         shutil.rmtree(run_dir / "metrics", ignore_errors=True)  # the last run's counters
         project.preload(run_dir / "metrics")
-        run_to_end(Fork("prepare", run_dir, partial(project.run_django_command, "prepare")))
+        project.prepare(run_dir, f"--verbosity={int(advise)}")
+        project.warm_up()
 
         Address.find_free(address.ip, address.port)  # a first start takes long enough to lose the port
         with started(application):

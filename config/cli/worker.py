@@ -1,14 +1,12 @@
 """Run only the background workers. Migrate first, with `sayso manage prepare`."""
 
 import argparse
-from functools import partial
 
 from config.cli import project
 from config.installation import Installation
 from config.stack import parts
 from config.stack.console import say
-from config.stack.fork import Fork
-from config.stack.supervisor import run_to_end, started, supervise
+from config.stack.supervisor import started, supervise
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +23,7 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
     with project.separate_part(installation) as run_dir:
         children = parts.workers(queues, run_dir)
         project.preload(run_dir / "metrics")
-        run_to_end(Fork("prepare", run_dir, partial(project.run_django_command, "prepare", "--no-migrate")))
+        project.prepare(run_dir, "--no-migrate")
         with started(children):
             say(f"Working on {', '.join(queues)}")
             supervise(children)

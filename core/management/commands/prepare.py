@@ -31,7 +31,7 @@ class Command(BaseCommand):
             prepare_embedder()
         except ImproperlyConfigured as error:
             raise CommandError(str(error)) from None
-        if not Tenant.objects.exists():
+        if options["verbosity"] and not Tenant.objects.exists():
             self.stdout.write(
                 "There is no tenant yet. Run `sayso bootstrap --tenant NAME --operator USER` to get a key."
             )
