@@ -64,5 +64,5 @@ endef
 	@touch $@
 
 comma := ,
-EXTRAS := dev,s3,ocr,speech
+EXTRAS := dev,s3,ocr,speech,examples,contract
 CLIENT := $(if $(wildcard client/pyproject.toml),-e client)

@@ -6,12 +6,28 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 from core.principal import Principal
 from core.schemas import Input
 
 Arguments = TypeVar("Arguments", bound=Input)
 Result = TypeVar("Result", bound=Mapping[str, Any])
+
+
+class ToolDefinition(TypedDict):
+    """What a model needs to call a tool."""
+
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+
+
+class ListedTool(ToolDefinition):
+    output_schema: dict[str, Any]
+    read_only: bool
+    destructive: bool
+    idempotent: bool
 
 
 @dataclass(frozen=True)
@@ -48,3 +64,17 @@ class Tool(Generic[Arguments, Result]):
     @cached_property
     def output_schema(self) -> dict[str, Any]:
         return TypeAdapter(self.result).json_schema(mode="serialization")
+
+    @property
+    def definition(self) -> ToolDefinition:
+        return {"name": self.model_name, "description": self.description, "input_schema": self.input_schema}
+
+    @property
+    def listing(self) -> ListedTool:
+        return {
+            **self.definition,
+            "output_schema": self.output_schema,
+            "read_only": self.read_only,
+            "destructive": self.destructive,
+            "idempotent": self.idempotent,
+        }

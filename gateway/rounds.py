@@ -22,7 +22,8 @@ from core.models import Round as RoundRow
 from core.models import Session
 from core.principal import Principal
 from core.schemas import Id, Input, Name
-from gateway import rendering
+from core.tools import ToolDefinition
+from gateway import rendering, tools
 from intentions import actions as intention_actions
 from intentions import presenting as intentions
 from intentions import queries as intention_queries
@@ -50,6 +51,7 @@ class RoundRequest(Input):
     intention: bool = Field(True, description="False offers none, for background turns.")
     concurrent: bool = Field(False, description="True leaves the role's earlier rounds open.")
     render: bool = Field(False, description="True adds `messages`, ready for a chat API.")
+    tools: bool = Field(False, description="True adds `tools`, the definitions of the role's tools.")
 
 
 class Budget(TypedDict):
@@ -71,6 +73,7 @@ class Round(TypedDict):
     checks: list[checks.Check]
     notes: list[str]
     messages: NotRequired[list[rendering.Message]]
+    tools: NotRequired[list[ToolDefinition]]
 
 
 def check_request(request: RoundRequest) -> None:
@@ -165,6 +168,8 @@ def _assemble(
         "checks": share.checks,
         "notes": notes,
     }
+    if request.tools:
+        answer["tools"] = [tool.definition for tool in tools.allowed_by(role, ephemeral=agent.ephemeral)]
     if request.render:
         answer["messages"] = rendering.messages(
             answer["prompt"], answer["preferences"], share, answer["intention"]

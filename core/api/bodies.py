@@ -8,12 +8,17 @@ from core.errors import Invalid, Malformed, TooLarge, Unsupported, describe_limi
 from core.schemas import too_deep
 
 
-def read_json(request: HttpRequest) -> object:
-    """The request's JSON. No body counts as an empty object."""
+def read_bytes(request: HttpRequest) -> bytes:
     raw = request.read(settings.SAYSO_MAX_JSON_BYTES + 1)
     if len(raw) > settings.SAYSO_MAX_JSON_BYTES:
         limit = "SAYSO_MAX_JSON_BYTES"
         raise TooLarge(f"The body is too large. {describe_limit(limit, 'bytes')}", limit=limit)
+    return raw
+
+
+def read_json(request: HttpRequest) -> object:
+    """The request's JSON. No body counts as an empty object."""
+    raw = read_bytes(request)
     if not raw:
         return {}
     if request.content_type != "application/json":

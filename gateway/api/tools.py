@@ -1,33 +1,23 @@
 from typing import Any
 
 from django.urls import path
-from typing_extensions import TypedDict
 
 from core.api import bodies, paging
 from core.api.views import Answer, Endpoint, Operation, operation
 from core.errors import Problem
 from core.principal import Actor
+from core.tools import ListedTool
 from gateway import tools
 from gateway.domains import TOOLS
 
 AGENT = frozenset({Actor.AGENT})
 
 
-class ToolDefinition(TypedDict):
-    name: str
-    description: str
-    input_schema: dict[str, Any]
-
-
 class ToolsEndpoint(Endpoint):
-    @operation("list_tools", callers=AGENT, answers={200: paging.Page[ToolDefinition]})
+    @operation("list_tools", callers=AGENT, answers={200: paging.Page[ListedTool]})
     def get(self) -> Answer:
         """The tools of the token's role."""
-        listed = [
-            ToolDefinition(name=tool.model_name, description=tool.description, input_schema=tool.input_schema)
-            for tool in tools.list_tools(self.who)
-        ]
-        return Answer({"results": listed, "next": None})
+        return Answer({"results": [tool.listing for tool in tools.list_tools(self.who)], "next": None})
 
 
 class ToolEndpoint(Endpoint):

@@ -1,0 +1,1 @@
+"""The role's tools over the Model Context Protocol."""
