@@ -1,0 +1,272 @@
+"""What the server answers, as plain dictionaries. Ids and times are strings, and later servers may add fields."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+ConfirmationStatus = Literal["pending", "confirmed", "declined", "expired", "stale", "superseded"]
+IntentionStatus = Literal["open", "asked", "granted", "dropped"]
+Lifetime = Literal["round", "session", "persistent"]
+ParseStatus = Literal["pending", "complete", "partial", "failed"]
+
+
+class TenantValue(TypedDict):
+    key: str
+    value: Any
+    locked: bool
+
+
+class DeclaredAgent(TypedDict):
+    agent: str
+    title: str
+    preferences: dict[str, dict[str, Any]]
+    policies: list[TenantValue]
+    roles: dict[str, dict[str, str]]
+    intentions: dict[str, int]
+
+
+class Token(TypedDict):
+    token: str
+    role: str
+    expires_at: str
+
+
+class Session(TypedDict):
+    id: str
+    user: str
+    agent: str
+    role: str
+    project_path: str
+    external_id: str | None
+    ephemeral: bool
+    idle_seconds: int | None
+    live: bool
+    created_at: str
+    ends_at: str | None
+
+
+class OpenedSession(Session):
+    token: str
+    expires_at: str
+
+
+class Role(TypedDict):
+    """For `skills` and `tools`, None means no filter and [] means nothing."""
+
+    name: str
+    skills: list[str] | None
+    tools: list[str] | None
+    prompt: str
+    source: Literal["session", "agent", "builtin"]
+
+
+class PreferenceValue(TypedDict):
+    value: Any
+    source: Literal["locked", "user", "cleared", "tenant", "default", "unset"]
+    id: NotRequired[str]
+    set_via_session: NotRequired[str | None]
+
+
+class Preferences(TypedDict):
+    preferences: dict[str, PreferenceValue]
+    notes: list[str]
+
+
+class Request(TypedDict):
+    """A proposal or a candidate, which the person decides at `confirm_url`."""
+
+    id: str
+    status: ConfirmationStatus
+    confirm_url: str
+    expires_at: str
+
+
+class Confirmation(Request):
+    kind: Literal["proposal", "candidate"]
+    user: str
+    agent: str | None
+    title: str
+    key: str | None
+    material: str | None
+    old_value: Any
+    new_value: Any
+    reason: str
+    session: str | None
+    created_at: str
+    decided_at: str | None
+
+
+class Gap(TypedDict):
+    code: str
+    where: str
+
+
+class Failure(TypedDict):
+    code: str
+    message: str
+
+
+class Material(TypedDict):
+    id: str
+    user: str
+    name: str
+    media_type: str
+    size: int
+    sha256: str
+    source_uri: str | None
+    source_time: str | None
+    replaces: str | None
+    lifetime: Lifetime
+    expires_at: str | None
+    scope: Literal["private", "profile", "shared"]
+    publication: str
+    status: ParseStatus
+    extraction_version: int | None
+    indexed: bool
+    failure: Failure | None
+    gaps: list[Gap]
+    notes: list[str]
+
+
+class MaterialText(TypedDict):
+    text: str
+    status: ParseStatus
+    extraction_version: int
+    gaps: list[Gap]
+
+
+class Receipt(TypedDict):
+    counts: dict[str, int]
+    cleanup: Literal["done", "pending"]
+
+
+class Parser(TypedDict):
+    name: str
+    version: str
+    media_types: list[str]
+
+
+class FragmentSource(TypedDict):
+    id: str
+    name: str
+    sha256: str
+    extraction_version: int
+    start: int
+    end: int
+    page: int | None
+
+
+class Fragment(TypedDict):
+    id: str
+    trust: Literal["user"]
+    lifetime: Lifetime
+    text: str
+    source: FragmentSource
+
+
+class Check(TypedDict):
+    code: str
+    material: str | None
+    message: str
+
+
+class Intention(TypedDict):
+    id: str
+    content: str
+    status: IntentionStatus
+    salience: float
+    not_before: str | None
+    last_surfaced_at: str | None
+    cooling_until: str | None
+    date_updated: str
+
+
+class ToolDefinition(TypedDict):
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+
+
+class ListedTool(ToolDefinition):
+    output_schema: dict[str, Any]
+    read_only: bool
+    destructive: bool
+    idempotent: bool
+
+
+class Message(TypedDict):
+    role: Literal["system", "user"]
+    content: str
+
+
+class Budget(TypedDict):
+    limit: int
+    used: int
+
+
+class OpenedRound(TypedDict):
+    id: str
+    token: str
+    expires_at: str
+    role: Role
+    prompt: str
+    preferences: dict[str, PreferenceValue]
+    fragments: list[Fragment]
+    intention: Intention | None
+    budget: Budget
+    complete: bool
+    checks: list[Check]
+    notes: list[str]
+    messages: list[Message]
+    tools: list[ToolDefinition]
+
+
+class RoundRecord(TypedDict):
+    id: str
+    session: str
+    open: bool
+    role: Role
+    preferences: dict[str, str]
+    fragments: list[dict[str, Any]]
+    materials: list[dict[str, Any]]
+    intention: str | None
+    budget: Budget
+    read_budget: Budget
+    complete: bool
+    checks: list[Check]
+
+
+class SignInLink(TypedDict):
+    url: str
+    expires_at: str
+
+
+class Erasure(TypedDict):
+    id: str
+    status: Literal["pending", "running", "done", "failed"]
+    progress: int
+    receipt: dict[str, int] | None
+
+
+class Export(Erasure):
+    expires_at: str | None
+
+
+class AuditEntry(TypedDict):
+    id: str
+    created_at: str
+    action: str
+    actor: str
+    round: str | None
+    kind: str
+    target: str
+    details: dict[str, Any]
+
+
+class Event(TypedDict):
+    id: str
+    cursor: str
+    type: str
+    created_at: str
+    user: str | None
+    person: str
+    subject: str
+    status: str | None

@@ -1,0 +1,63 @@
+"""The keyword arguments of requests. One that you leave out takes the server's default, or keeps its value."""
+
+from datetime import datetime
+from typing import Any, Literal, TypedDict
+from uuid import UUID
+
+Id = str | UUID
+# "all" or None: no filter. "" or []: nothing. Otherwise "a,b" or a list.
+Names = str | list[str] | None
+Value = str | int | float | bool | list[str]
+
+
+class RoleBody(TypedDict, total=False):
+    skills: Names
+    tools: Names
+    prompt: str
+
+
+class BrakesBody(TypedDict, total=False):
+    cooldown_seconds: int
+    min_gap_seconds: int
+    max_surfacings: int
+    half_life_seconds: int
+    suppress_seconds: int
+
+
+class AgentBody(TypedDict, total=False):
+    title: str
+    preferences: dict[str, dict[str, Any]]
+    roles: dict[str, RoleBody]
+    intentions: BrakesBody
+
+
+class SessionBody(TypedDict, total=False):
+    role: str
+    project_path: str | None
+    external_id: str | None
+    idle_seconds: int | None
+    ephemeral: bool
+
+
+class RoundRequest(TypedDict, total=False):
+    role: str
+    materials: list[Id]
+    include: list[Literal["session", "profile", "knowledge"]]
+    query: str | None
+    budget: int
+    read_budget: int
+    wait: float
+    intention: bool
+    concurrent: bool
+
+
+class UploadForm(TypedDict, total=False):
+    lifetime: Literal["round", "session"]
+    source_time: datetime | str | None
+    source_uri: str | None
+    replaces: Id | None
+
+
+class ProposalBody(TypedDict, total=False):
+    action: Literal["set", "clear", "reset"]
+    reason: str

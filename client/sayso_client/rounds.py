@@ -1,0 +1,95 @@
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from sayso_client.agent import Agent, AsyncAgent
+from sayso_client.answers import OpenedRound
+
+T = TypeVar("T")
+
+
+def name_of(item: Any) -> str:
+    """The name of a string, a function, an object with `name`, or an OpenAI or Anthropic definition."""
+    if isinstance(item, str):
+        return item
+    if isinstance(item, Mapping):
+        return str(item.get("function", item)["name"])
+    return str(getattr(item, "name", None) or item.__name__)
+
+
+class _Round:
+    def __init__(self, opened: OpenedRound) -> None:
+        self.id = opened["id"]
+        self.token = opened["token"]
+        self.expires_at = opened["expires_at"]
+        self.role = opened["role"]
+        self.prompt = opened["prompt"]
+        self.preferences = opened["preferences"]
+        self.fragments = opened["fragments"]
+        self.intention = opened["intention"]
+        self.budget = opened["budget"]
+        self.complete = opened["complete"]
+        self.checks = opened["checks"]
+        self.notes = opened["notes"]
+        self.messages = opened["messages"]
+        self.tools = opened["tools"]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}>"
+
+    @property
+    def openai_tools(self) -> list[dict[str, Any]]:
+        """For the `tools` of a chat completion."""
+        return [
+            {
+                "type": "function",
+                "function": {
+                    "name": tool["name"],
+                    "description": tool["description"],
+                    "parameters": tool["input_schema"],
+                },
+            }
+            for tool in self.tools
+        ]
+
+    @property
+    def anthropic_tools(self) -> list[dict[str, Any]]:
+        """For the `tools` of the Messages API, whose `system` is the content of `messages[0]`."""
+        return [
+            {"name": tool["name"], "description": tool["description"], "input_schema": tool["input_schema"]}
+            for tool in self.tools
+        ]
+
+    def allows_tool(self, name: str) -> bool:
+        """Whether the role allows one of your own tools. Ask before running it: a model can name any tool."""
+        return _allows(self.role["tools"], name)
+
+    def filter_tools(self, tools: Iterable[T], name: Callable[[T], str] = name_of) -> list[T]:
+        """Those of your own tools that the role allows."""
+        return [tool for tool in tools if self.allows_tool(name(tool))]
+
+    def filter_skills(self, skills: Iterable[T], name: Callable[[T], str] = name_of) -> list[T]:
+        """Those of your skills that the role allows."""
+        return [skill for skill in skills if _allows(self.role["skills"], name(skill))]
+
+
+def _allows(listed: list[str] | None, name: str) -> bool:
+    # Not `if not listed`: None allows everything, and [] nothing.
+    return listed is None or name in listed
+
+
+class Round(_Round):
+    """What one model turn needs. `agent` holds the round's token, and never the host's key."""
+
+    def __init__(self, opened: OpenedRound, agent: Agent) -> None:
+        super().__init__(opened)
+        self.agent = agent
+        self.dispatch = agent.dispatch
+
+
+class AsyncRound(_Round):
+    """`Round`, with an awaited `agent` and `dispatch`."""
+
+    def __init__(self, opened: OpenedRound, agent: AsyncAgent) -> None:
+        super().__init__(opened)
+        self.agent = agent
+        self.dispatch = agent.dispatch
