@@ -15,6 +15,8 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
 )
 from pydantic_core import ErrorDetails
 
@@ -47,6 +49,18 @@ def _within_reach(moment: datetime) -> datetime:
     if not _EARLIEST < moment < _LATEST:
         raise ValueError("Give a year between 100 and 9000.")
     return moment
+
+
+def or_else(advice: str) -> WrapValidator:
+    """For a union: one plain refusal at the field, instead of one for each of its members."""
+
+    def validate(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise ValueError(advice) from None
+
+    return WrapValidator(validate)
 
 
 Id = Annotated[UUID, Field(strict=False)]

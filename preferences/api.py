@@ -21,7 +21,7 @@ class ProposalBody(tools.ProposeArguments):
 
 
 class PolicyBody(Input):
-    value: str | int | float | bool | list[str]
+    value: tools.Value
     locked: bool = False
 
 

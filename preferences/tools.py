@@ -1,14 +1,19 @@
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from core import confirmations
 from core.models import Agent
 from core.principal import Principal
-from core.schemas import Id, Input, NoArguments
+from core.schemas import Id, Input, NoArguments, or_else
 from core.tools import Replay, Tool
 from preferences import actions, queries
 from preferences.models import Action, Proposal
+
+
+Value = Annotated[
+    str | int | float | bool | list[str], or_else("Give a string, a number, a boolean or a list of strings.")
+]
 
 
 class ProposeArguments(Input):
@@ -16,7 +21,7 @@ class ProposeArguments(Input):
     action: Literal["set", "clear", "reset"] = Field(
         "set", description="`clear` makes the key read as null; `reset` returns it to the default."
     )
-    value: str | int | float | bool | list[str] | None = Field(None, description="The new value, for `set`.")
+    value: Value | None = Field(None, description="The new value, for `set`.")
     reason: str = Field("", description="One short sentence, shown to the person as your words.")
 
     @property

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
 from django.urls import path
@@ -8,16 +9,17 @@ from typing_extensions import TypedDict
 from core.api import paging
 from core.api.views import Answer, Endpoint, operation
 from core.models import Session
-from core.schemas import Input, check_name
+from core.schemas import Input, check_name, or_else
 from roles import actions, queries
 from roles.models import RoleConfiguration
 
 NAMES = '`"all"` or null: no filter. `""` or `[]`: nothing. Otherwise `"a,b"` or a list.'
+Names = Annotated[str | list[str], or_else('Give "all", "", "a,b", null or a list of names.')]
 
 
 class RoleBody(Input):
-    skills: str | list[str] | None = Field(None, description=NAMES)
-    tools: str | list[str] | None = Field(None, description=NAMES)
+    skills: Names | None = Field(None, description=NAMES)
+    tools: Names | None = Field(None, description=NAMES)
     prompt: str = Field("", description="A template's name. Empty: the role's name.")
 
 

@@ -193,3 +193,7 @@ def at_once(*calls):
 
     with ThreadPoolExecutor(len(calls)) as pool:
         return list(pool.map(run, calls))
+
+
+def stored_files():
+    return [path for path in settings.STORAGES["default"]["OPTIONS"]["location"].rglob("*") if path.is_file()]

@@ -99,3 +99,16 @@ def clock():
     """`clock.shift(timedelta)` moves the present."""
     with time_machine.travel(timezone.now()) as traveller:
         yield traveller
+
+
+@pytest.fixture
+def database_text(sql):
+    """Gives every row of every table as text, to look for what must not be there."""
+
+    def dump():
+        tables = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        every_row = " UNION ALL ".join(f"SELECT t::text FROM {table} AS t" for (table,) in tables)
+        sql("SET bytea_output = 'escape'")
+        return "\n".join(row for (row,) in sql(every_row))
+
+    return dump

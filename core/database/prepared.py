@@ -103,7 +103,8 @@ def _statement(build: Callable[..., tuple[str, Sequence[Any]]]) -> Callable[...,
         if shape not in compiled:
             sql, constants = build(*_with_slots(arguments))
             # Constants go into the text, where the planner can match them with partial indexes.
-            compiled[shape] = connections[DEFAULT_DB_ALIAS].ops.compose_sql(sql, constants)  # type: ignore[attr-defined]
+            escaped = [one.replace("%", "%%") if isinstance(one, str) else one for one in constants]
+            compiled[shape] = connections[DEFAULT_DB_ALIAS].ops.compose_sql(sql, escaped)  # type: ignore[attr-defined]
         return execute(compiled[shape], values)
 
     return run
