@@ -23,7 +23,8 @@ SCHEMA = {
     "rights": "SELECT relname, relowner::regrole::text, relrowsecurity, relacl::text FROM pg_class"
     " WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')",
 }
-REBASED = "core_event"  # its cursor is shifted on purpose, so only its other columns are compared
+# A restore shifts the first on purpose, and every sweep sets the second.
+MOVING_COLUMNS = "{event_offset, last_swept_at}"
 
 
 def everything(stack):
@@ -32,11 +33,9 @@ def everything(stack):
     return {
         **{name: sorted(stack.sql(query), key=str) for name, query in SCHEMA.items()},
         **{
-            name: stack.sql(f'SELECT t::text FROM "{name}" t ORDER BY 1')
+            name: stack.sql(f'SELECT to_jsonb(t) - %s::text[] FROM "{name}" t ORDER BY 1', [MOVING_COLUMNS])
             for name in tables
-            if name != REBASED
         },
-        REBASED: stack.sql(f"SELECT (to_jsonb(t) - 'horizon')::text FROM {REBASED} t ORDER BY 1"),
         "files": {path.relative_to(files): path.read_bytes() for path in files.rglob("*") if path.is_file()},
         "secret": (stack.data_dir / "secret_key").read_text(),
     }
@@ -75,6 +74,10 @@ def test_a_restored_installation_equals_the_original_and_serves_its_old_keys(ori
     with restored, restored.api(original.key) as api:
         assert traffic.round_text(api, original.session, original.kept) == "Kept: 日本語\t\\N"
         traffic.assert_serves(restored, original.key)
+        # This cluster counts its transactions from lower down, and the feed must not go back with it.
+        positions = [at for (at,) in restored.sql("SELECT position FROM core_event ORDER BY created_at")]
+        assert len(positions) > len(original.contents["core_event"]) > 0
+        assert positions == sorted(positions)
 
 
 def test_a_backup_is_private(original):
