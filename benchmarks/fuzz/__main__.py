@@ -9,6 +9,7 @@ import atheris
 
 with atheris.instrument_imports(include=["materials"]):
     from benchmarks.fuzz.targets import TARGETS
+    from materials.parsing import registry
 
 
 def main() -> None:
@@ -18,6 +19,8 @@ def main() -> None:
     options.add_argument("--folder", type=Path, help="keeps the corpus and findings; by default, a new one")
     chosen = options.parse_args()
 
+    # Recognition is other people's code, and thousands of times slower than ours.
+    registry.EXTRAS.update(dict.fromkeys(registry.EXTRAS, ("not_installed",)))
     target = TARGETS[chosen.target]
     folder = chosen.folder or Path(tempfile.mkdtemp(prefix=f"sayso-fuzz-{chosen.target}-"))
     corpus, dictionary = folder / "corpus", folder / "dictionary"

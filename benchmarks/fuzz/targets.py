@@ -15,19 +15,10 @@ from python_calamine import CalamineError
 from benchmarks.fuzz import seeds
 from materials.parsing import sniffing
 from materials.parsing.draft import Draft
-from materials.parsing.formats import (
-    data,
-    html,
-    legacy_workbook,
-    mail,
-    opendocument,
-    rtf,
-    text,
-    word,
-    workbook,
-)
+from materials.parsing.formats import data, html, mail, opendocument, rtf, text, word, workbook
 from materials.parsing.job import Job
 from materials.parsing.limits import MIB, ParseLimits
+from materials.parsing.office import records
 from materials.parsing.outcomes import Extracted, LimitExceeded, Unreadable
 from materials.parsing.pictures import read_picture
 from materials.parsing.registry import parser_for
@@ -60,7 +51,8 @@ def raw_bytes(content: bytes) -> None:
     read_with(text, content)
     read_with(data, content)
     read_picture(content, Draft(Job(LIMITS)), "picture")
-    list(legacy_workbook.remarks_in(content))
+    list(records.remarks_in(content))
+    records.corrections_by_sheet(content)
 
 
 def web_and_mail(content: bytes) -> None:

@@ -17,8 +17,12 @@ DECLARED_CHARSET = re.compile(
 SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|template)(\s[^<>]*)?/>", re.I)
 # Likewise, it would take XHTML's literal sections for comments.
 CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[|</script|</style).)*?)\]\]>", re.DOTALL)
+# A saved web component. Unlike other templates, it is shown.
+SHADOW_ROOT = re.compile(r"<template(?=\s[^<>]*\bshadowroot)", re.I)
 WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 NOT_SHOWN = {"script", "style", "template", "rp"}
+# The parser leaves what these hold as unparsed markup.
+FALLBACKS = {"iframe", "noframes", "noembed"}
 PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "table", "title", "hr", "figure"}
 LINES = {
     *("address", "article", "aside", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt"),
@@ -65,7 +69,7 @@ class Page:
             if leaving:
                 self._leave(node, tag)
             elif node.is_text_node:
-                self._write(node.text_content or "")
+                self._write(_text_of(node))
             elif node.is_element_node and tag not in NOT_SHOWN:
                 self._enter(node, tag)
                 stack.append((node, True))
@@ -141,6 +145,13 @@ class Page:
             self.links.append(Link(target.strip(), size_from_lengths(*lengths)))
 
 
+def _text_of(node: LexborNode) -> str:
+    text = node.text_content or ""
+    if node.parent is not None and node.parent.tag in FALLBACKS:
+        return f" {LexborHTMLParser(text).text(separator=' ')} "
+    return text
+
+
 def _is_data_cell(cell: LexborNode) -> bool:
     """As against a cell that lays out a whole page or letter, whose paragraphs must stay apart."""
     for count, node in enumerate(cell.traverse()):
@@ -164,7 +175,7 @@ def _input_text(node: LexborNode) -> str:
 
 def page_from(markup: str) -> Page:
     page = Page()
-    markup = CDATA.sub(lambda section: html.escape(section[1]), markup)
+    markup = CDATA.sub(lambda section: html.escape(section[1]), SHADOW_ROOT.sub("<span", markup))
     tree = LexborHTMLParser(SELF_CLOSED.sub(r"<\1\2></\1>", markup))
     if tree.root is not None:
         page.walk(tree.root)

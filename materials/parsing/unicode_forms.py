@@ -41,7 +41,10 @@ def _likeness(sample: bytes, encoding: str) -> float:
     # Narrow text with a stray NUL has no other control bytes and few NULs; wide text has one or the other.
     body = sample.rstrip(b"\0")
     controls = sum(0 < byte < 9 or 13 < byte < 27 for byte in body)
-    if everyday > len(text) * 0.6 and b"\0" in sample:
+    # Nor do stray NULs keep to one side of each pair of bytes.
+    fewer, more = sorted((body[::2].count(0), body[1::2].count(0)))
+    is_lopsided = more >= max(4 * fewer + 4, len(text) / 10) and not _is_utf8_prose(body)
+    if is_lopsided or (everyday > len(text) * 0.6 and b"\0" in sample):
         return everyday / len(text)
     return everyday / len(text) if controls > len(body) / 100 and not _is_utf8_prose(body) else 0
 

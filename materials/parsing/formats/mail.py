@@ -78,6 +78,14 @@ def _raw(header: str) -> bytes:
         return header.encode(errors="replace")
 
 
+def _forwarded(wrapper: Message, message: Message) -> Message:
+    """The standard forbids base64 for a forwarded message, so the library leaves it encoded."""
+    if wrapper.get("Content-Transfer-Encoding", "").lower() != "base64" or message.keys():
+        return message
+    encoded = _raw(str(message.get_payload()))
+    return message_from_bytes(base64.b64decode(encoded + b"=="), policy=RawHeaders())
+
+
 class Letter:
     def __init__(self, draft: Draft, label: str) -> None:
         self.draft = draft
@@ -107,17 +115,14 @@ class Letter:
     def _read_children(self, part: Message, is_alternative: bool) -> None:
         for child in part.get_payload():
             assert isinstance(child, Message)
-            if part.get_content_maintype() == "multipart":
-                self._read_part(child, is_alternative=is_alternative)
-            elif part.get_content_type() == "message/delivery-status":
-                self.draft.write("\n".join(f"{name}: {value}" for name, value in child.items()), self.label)
-            elif part.get("Content-Transfer-Encoding", "").strip().lower() == "base64":
-                # The standard forbids this for a forwarded message, so the library leaves it encoded.
-                self.read(
-                    message_from_bytes(base64.b64decode(f"{child.get_payload()}=="), policy=RawHeaders())
-                )
-            else:
-                self.read(child)
+            with self.draft.part(self.label):
+                if part.get_content_maintype() == "multipart":
+                    self._read_part(child, is_alternative=is_alternative)
+                elif part.get_content_type() == "message/delivery-status":
+                    report = "\n".join(f"{name}: {self._header(value)}" for name, value in child.items())
+                    self.draft.write(report, self.label)
+                else:
+                    self.read(_forwarded(part, child))
 
     def _read_leaf(self, part: Message, data: bytes, is_alternative: bool) -> None:
         name = self._header(part.get_filename() or "")

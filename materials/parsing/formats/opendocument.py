@@ -25,7 +25,9 @@ SKIPPED = {
     "page-number",
     "page-count",
     "sheet-name",
+    "label-separator",
 }
+SHAPES = ("custom-shape", "rect", "ellipse", "circle", "line", "polygon", "path", "connector", "caption")
 COMMENT_DETAILS = {"creator", "date", "date-string", "creator-initials", "sender-initials"}
 WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 MAX_SPACES = 100
@@ -61,6 +63,7 @@ class Document:
                 self._text_of(note), f"[{attribute(note, 'note-class', 'note')}] "
             ),
             "notes": lambda notes: self._aside(self._text_of(notes), "[notes]\n"),
+            **dict.fromkeys(SHAPES, lambda shape: self._aside(self._text_of(shape))),
             **dict.fromkeys(("p", "h", "footer-decl", "header-decl"), self._paragraph),
         }
 

@@ -46,6 +46,7 @@ SKIPPED = {
 CONTAINERS = {"shpinst", "shpgrp", "shppict", "do", "ud", "mmath", "moMath", "moMathPara", "nesttableprops"}
 DOCUMENT_CODECS = {"mac": "mac-roman", "pc": "cp437", "pca": "cp850"}
 FONT_CODECS = {
+    0: "cp1252",
     77: "mac-roman",
     128: "cp932",
     129: "cp949",
@@ -64,6 +65,7 @@ FONT_CODECS = {
     254: "cp437",
     255: "cp850",
 }
+NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}")
 WORD_ART = "gtextUNICODE"
 UTF8_CODE_PAGE = 65001
 TWIPS_PER_POINT = 20
@@ -92,6 +94,7 @@ class Group:
     is_deleted: bool = False
     picture: Picture | None = None
     font: int | None = None
+    is_double_byte: bool = False
     fallback_length: int = 1
 
 
@@ -219,6 +222,8 @@ class Reader:
     def _choose_codec(self, word: str, number: int) -> None:
         if word == "f":
             self._group.font = number
+        elif word in {"loch", "hich", "dbch"}:
+            self._group.is_double_byte = word == "dbch"
         elif word == "deff":
             self._default_font = number
         elif word == "fcharset" and number in FONT_CODECS:
@@ -241,11 +246,17 @@ class Reader:
         data, self._bytes = self._bytes, bytearray()
         if not data or self._group.output is None:
             return
-        font = self._default_font if self._group.font is None else self._group.font
-        text = data.decode(self._font_codecs.get(font, self._codec), "replace")
+        text = data.decode(self._codec_of(data), "replace")
         if "\ufffd" in text:
             self._draft.gap(GapCode.UNDECODABLE, "text")
         self._write(text)
+
+    def _codec_of(self, data: bytearray) -> str:
+        font = self._default_font if self._group.font is None else self._group.font
+        codec = self._font_codecs.get(font, self._codec)
+        # Some writers call every font Western, whatever script they set in it.
+        is_mislabelled = self._codec == "utf-8" or self._group.is_double_byte or NOT_WESTERN.search(data)
+        return self._codec if codec == "cp1252" and is_mislabelled else codec
 
     def _write(self, text: str) -> None:
         if self._group.output is not None and not self._group.is_deleted:

@@ -5,15 +5,12 @@ from collections import defaultdict
 from typing import BinaryIO
 
 from materials.parsing.draft import Draft
-from materials.parsing.office import cells, layout
+from materials.parsing.office import cells, number_formats
 from materials.parsing.office.numbering import whole_number
 from materials.parsing.office.parts import Parts, Place
 from materials.parsing.outcomes import FailureCode, GapCode, Unreadable
 from materials.parsing.package import Element, attribute, tag_of
 
-BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
-CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹₩])")
-LITERALS = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
 BYTES_PER_CELL = 64
 COLUMN = re.compile(r"[A-Z]{1,3}")
 NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?")
@@ -39,32 +36,24 @@ def read(source: BinaryIO, draft: Draft) -> None:
         draft.gap(GapCode.UNSUPPORTED, "pictures in cells")
 
 
-def _number_formats(parts: Parts) -> dict[str, str]:
-    """By style number, the formats that change what a number means: 15%, €20, or the postcode 01067."""
+def _number_formats(parts: Parts) -> dict[int, str]:
     if not (part := parts.target_of(parts.main, "styles")):
         return {}
     styles = parts.package.xml(part)
-    codes = BUILT_IN_FORMATS | {
-        attribute(entry, "numFmtId"): attribute(entry, "formatCode").partition(";")[0]
-        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
-    used = (codes.get(attribute(style, "numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(index): code for index, code in enumerate(used) if _formatted(1.0, code)}
+
+    def format_id(element: Element) -> int:
+        return whole_number(attribute(element, "numFmtId"), 0)
+
+    return number_formats.by_style(
+        {
+            format_id(entry): attribute(entry, "formatCode")
+            for entry in styles.iterfind("{*}numFmts/{*}numFmt")
+        },
+        [format_id(style) for style in styles.iterfind("{*}cellXfs/{*}xf")],
+    )
 
 
-def _formatted(value: float, code: str) -> str | None:
-    if "%" in LITERALS.sub("", code):
-        return f"{layout.number(value * 100)}%"
-    if re.fullmatch("0{2,20}", code):
-        return layout.number(value).zfill(len(code))
-    if currency := CURRENCY.search(code):
-        sign = currency[1] or currency[2]
-        is_after = re.search("[0#]", LITERALS.sub("", code[: currency.start()]))
-        return f"{layout.number(value)} {sign}" if is_after else f"{sign}{layout.number(value)}"
-    return None
-
-
-def _survey(parts: Parts, part: str, formats: dict[str, str]) -> tuple[cells.Corrections, list[str]]:
+def _survey(parts: Parts, part: str, formats: dict[int, str]) -> tuple[cells.Corrections, list[str]]:
     corrections: cells.Corrections = defaultdict(dict)
     remarks, row_number = [], 0
     height = width = 0
@@ -99,12 +88,13 @@ def _column(cell: Element, default: int) -> int:
     return number - 1
 
 
-def _correction(cell: Element, formats: dict[str, str]) -> str | None:
+def _correction(cell: Element, formats: dict[int, str]) -> str | None:
     kind, value = cell.get("t", "n"), cell.findtext("{*}v")
     if kind == "e":
         return value
     if not value and (kind == "n" or value is None) and (formula := cell.findtext("{*}f")):
         return f"={formula}"
-    if kind == "n" and value and (code := formats.get(cell.get("s", "0"))) and NUMBER.fullmatch(value):
-        return _formatted(float(value), code)
+    code = formats.get(whole_number(cell.get("s", ""), 0))
+    if kind == "n" and value and code and NUMBER.fullmatch(value):
+        return number_formats.formatted(float(value), code)
     return None

@@ -52,7 +52,7 @@ class Markup:
             "textbox": self._legacy_text_box,
             "textpath": lambda element: self._aside(attribute(element, "string")),
             "txbxContent": lambda element: self._aside(self.text_of(element)),
-            **dict.fromkeys(("t", "v"), lambda element: element.text or ""),
+            **dict.fromkeys(("t", "v"), self._characters),
             **dict.fromkeys(("text", "comment", "threadedComment"), self._comment),
             **dict.fromkeys(("footnote", "endnote"), self._note),
             **dict.fromkeys(("footnoteReference", "endnoteReference"), self._reference),
@@ -85,6 +85,10 @@ class Markup:
             self._asides.append(text)
         return ""
 
+    def _characters(self, element: Element) -> str:
+        """In SmartArt, an element of the same name holds whole paragraphs."""
+        return self._children(element) if element.find("{*}p") is not None else element.text or ""
+
     def _paragraph(self, paragraph: Element) -> str:
         text = self.text_of(paragraph)
         if paragraph.find("{*}pPr/{*}rPr/{*}del") is not None:
@@ -97,7 +101,7 @@ class Markup:
             return ""
         cells = [""] * min(whole_number(setting(row, "trPr/gridBefore"), 0), MAX_SPAN)
         for cell in row:
-            if tag_of(cell) in {"tc", "sdt", "customXml"}:
+            if next(cell.iter("{*}tc"), None) is not None:  # A cell, or a control around one.
                 span = min(whole_number(setting(cell, "tcPr/gridSpan"), 1), MAX_SPAN)
                 cells += [self.text_of(cell), *[""] * (span - 1)]
         # A single cell is a frame around paragraphs, not a row of data.

@@ -18,6 +18,7 @@ class Line:
     right: float
     bottom: float
     upside_down: bool = False
+    has_skipped_letters: bool = False
 
     @property
     def width(self) -> float:
@@ -32,6 +33,13 @@ class Line:
         """An unknown script can also come back as a few confident digits for a long line."""
         length = max(self.width, self.height) / max(min(self.width, self.height), 1)
         return self.confidence >= CONFIDENT and len(self.text.strip()) >= max(1, length / 2)
+
+    @property
+    def loses_text(self) -> bool:
+        """A square that could not be read is an icon or a speck."""
+        return (
+            self.has_skipped_letters if self.is_read else not self.width < 1.5 * self.height < 3 * self.width
+        )
 
 
 def text_of(lines: list[Line]) -> str:

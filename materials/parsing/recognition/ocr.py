@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
 from rapidocr import RapidOCR
 
@@ -13,6 +15,8 @@ from materials.parsing.recognition.lines import CONFIDENT, Line, text_of
 
 LONGEST_SIDE = 2000
 THREADS = 2
+# In line heights: about the width of one letter.
+SKIPPED_INK = 0.35
 
 
 def open_image(source: BinaryIO) -> Image.Image:
@@ -41,7 +45,7 @@ def recognise(image: Image.Image) -> tuple[str, bool]:
     for strip in _strips(_on_plain_ground(image)):
         lines = _upright_lines(strip)
         texts.append(text_of([line for line in lines if line.is_read]))
-        whole &= all(line.is_read or line.width < 1.5 * line.height < 3 * line.width for line in lines)
+        whole &= not any(line.loses_text for line in lines)
     text = "\n".join(filter(None, texts))
     return text, whole and bool(text)
 
@@ -96,14 +100,35 @@ def _lines(image: Image.Image) -> list[Line]:
         return []
     read = engine.recognize_txt(crops)
     lines = []
-    for box, crop, text, score in zip(found.boxes, crops, read.txts, read.scores, strict=True):
+    for box, crop, text, score, words in zip(
+        found.boxes, crops, read.txts, read.scores, read.word_results, strict=True
+    ):
         turned = engine.recognize_txt([np.rot90(crop, 2).copy()]) if score < 0.95 else None
         upside_down = turned is not None and bool(turned.scores[0] > max(score, CONFIDENT))
         if turned is not None and upside_down:
-            text, score = turned.txts[0], turned.scores[0]
+            crop, text, score, words = (
+                turned.imgs[0],
+                turned.txts[0],
+                turned.scores[0],
+                turned.word_results[0],
+            )
         (left, top), (right, bottom) = box.min(axis=0), box.max(axis=0)
-        lines.append(Line(text, score, left, top, right, bottom, upside_down))
+        lines.append(Line(text, score, left, top, right, bottom, upside_down, _skips_letters(crop, words)))
     return lines
+
+
+def _skips_letters(crop: NDArray[np.uint8], words: Any) -> bool:
+    """The model passes over unknown letters without losing confidence, so look for their ink."""
+    height, width = crop.shape[:2]
+    is_unread = np.ones(width, dtype=bool)
+    for column in chain.from_iterable(words.word_cols):
+        middle = (column + 0.5) * width / words.line_txt_len
+        is_unread[max(0, round(middle - height / 2)) : round(middle + height / 2) + 1] = False
+    grey = crop.mean(axis=2)
+    contrast = np.abs(grey - np.median(grey))
+    # Rules and dotted leaders are thinner than this.
+    is_inked = (contrast > contrast.max() / 2).mean(axis=0) > 0.15
+    return bool((is_inked & is_unread).sum() > SKIPPED_INK * height)
 
 
 @cache
@@ -113,6 +138,7 @@ def _engine() -> Any:
             "Global.log_level": "critical",
             "Global.use_cls": False,
             "Global.use_rec": False,
+            "Global.return_word_box": True,
             "Global.max_side_len": LONGEST_SIDE + 32,
             "Det.max_candidates": 10_000,
             "EngineConfig.onnxruntime.intra_op_num_threads": THREADS,

@@ -82,3 +82,11 @@ def test_every_message_of_a_mailbox_is_read():
         ("message 1", "One"),
         ("message 2", "Two"),
     ]
+
+
+@pytest.mark.parametrize(
+    "forwarded", [b"U3ViamVjdDogSW5uZXI=\xff", b"Subject: Inner"], ids=["stray byte", "plain"]
+)
+def test_a_forwarded_message_said_to_be_base64_is_read(forwarded):
+    wrapper = b"From: a\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    assert read(wrapper + forwarded, "a.eml").text == "From: a\n\nSubject: Inner"

@@ -73,3 +73,8 @@ def test_slides_are_pages_with_their_notes():
 def test_a_password_is_reported_as_encrypted():
     locked = {"content.xml": b"\x93\x01", "META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"}
     assert read(odf("text", "", locked)).code == "encrypted"
+
+
+def test_a_shape_splits_no_sentence():
+    shape = "<draw:custom-shape><text:p>Boxed</text:p></draw:custom-shape>"
+    assert read(odf("text", f"<text:p>One sen{shape}tence</text:p>")).text == "One sentence\nBoxed"

@@ -74,6 +74,17 @@ def test_a_picture_in_a_document_is_read_or_stays_a_gap(parse, picture, text, ex
 
 
 @needs_ocr
+def test_unknown_letters_inside_a_known_line_are_a_gap(parse):
+    from PIL import ImageDraw
+
+    image = photo(f"Pay the rent to{' ' * 12}before Friday")
+    for x in range(250, 305, 14):  # Letters of no script.
+        ImageDraw.Draw(image).line([(x, 94), (x + 3, 80), (x + 9, 90), (x, 86), (x + 10, 80)], "black", 2)
+    outcome = parse(saved(image, "PNG"))
+    assert ("before Friday" in outcome.text, gaps(outcome)) == (True, [("unrecognised", "page 1")])
+
+
+@needs_ocr
 def test_pictures_left_when_time_runs_short_are_gaps():
     document = docx(paragraph("Body", '<a:blip r:embed="r1"/>'), ("image", "a", png(600, 400)))
     assert gaps(read(document, seconds=0)) == [("timeout", "picture 1")]

@@ -52,3 +52,16 @@ def test_rtf_reads_as_a_word_processor_shows_it(body, text):
 def test_what_is_not_read_is_named(body, gap):
     outcome = rtf(b"Text" + body)
     assert (outcome.text, gaps(outcome)) == ("Text", [gap])
+
+
+@pytest.mark.parametrize(
+    ("page", "body", "text"),
+    [
+        (1251, rb"caf\'e9", "café"),
+        (936, rb"it\'92s", "it’s"),
+        (1251, rb"\'ec\'e8\'f0", "мир"),
+        (932, rb"\dbch\'83\'41", "ア"),
+    ],
+)
+def test_a_western_font_is_western_in_any_locale_unless_its_text_is_not(page, body, text):
+    assert read(rb"{\rtf1\ansi\ansicpg%d{\fonttbl{\f0\fcharset0 A;}}\f0 %b}" % (page, body)).text == text

@@ -16,7 +16,13 @@ pytestmark = pytest.mark.usefixtures("without_extras")
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
 )
 @pytest.mark.parametrize(
-    "text", ["Name;Ort\r\nJürgen;Köln\r\n", "Встреча в среду, в десять утра.", "会議は水曜日の十時からです。"]
+    "text",
+    [
+        "Name;Ort\r\nJürgen;Köln\r\n",
+        "Встреча в среду, в десять утра.",
+        "会議は水曜日の十時からです。",
+        "無効 id 属性値 42 設定済",
+    ],
 )
 def test_every_form_of_unicode_reads_exactly(text, encoding):
     outcome = read(text.encode(encoding))

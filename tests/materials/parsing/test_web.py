@@ -79,3 +79,15 @@ def test_a_locked_chapter_and_a_picture_are_gaps():
         "map.png": png(600, 400),
     }
     assert gaps(read(epub(more))) == [("encrypted", "chapter 1"), ("needs_ocr", "chapter 2, picture 1")]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<x-card><template shadowrootmode="open"><p>Shown</p></template></x-card><template>Unused</template>',
+        "<iframe><p>Shown</p></iframe>",
+        "<frameset><noframes><body><b>Shown</b></body></noframes></frameset>",
+    ],
+)
+def test_web_components_and_fallbacks_read_as_text(markup):
+    assert read(f"<html>{markup}".encode()).text == "Shown"

@@ -23,12 +23,21 @@ def drawing(points):
     return f'<w:r><w:drawing><a:inline><a:extent {size}/><a:blip r:embed="r1"/></a:inline></w:drawing></w:r>'
 
 
-@pytest.mark.parametrize("kind", ["header", "footer", "footnotes", "endnotes", "comments", "diagramData"])
+@pytest.mark.parametrize("kind", ["header", "footer", "footnotes", "endnotes", "comments"])
 def test_text_outside_the_body_is_read(kind):
     outcome = read(docx(paragraph("Body"), (kind, "part.xml", part("w:x", paragraph("The key sentence")))))
     assert outcome.text.startswith("Body")
     assert outcome.text.endswith("The key sentence")
     assert outcome.gaps == ()
+
+
+def test_smartart_is_read():
+    points = "".join(
+        f'<d:pt xmlns:d="diagram"><d:t><a:bodyPr/><a:p><a:r><a:t>{text}</a:t></a:r></a:p></d:t></d:pt>'
+        for text in ("Plan", "Build")
+    )
+    outcome = read(docx(paragraph("Body"), ("diagramData", "data.xml", part("a:dataModel", points))))
+    assert outcome.text == "Body\n\n[diagram]\nPlan\nBuild"
 
 
 def test_a_text_box_is_read_once_and_splits_no_sentence():

@@ -17,9 +17,12 @@ pytestmark = pytest.mark.usefixtures("without_extras")
 STYLES = part(
     "styleSheet",
     '<numFmts><numFmt numFmtId="164" formatCode="00000"/>'
-    '<numFmt numFmtId="165" formatCode="0.00 [$€-407]"/></numFmts>'
+    '<numFmt numFmtId="165" formatCode="0.00 [$€-407]"/>'
+    '<numFmt numFmtId="166" formatCode="$0.00;($0.00)"/>'
+    '<numFmt numFmtId="167" formatCode="0 &quot;kg&quot;"/>'
+    '<numFmt numFmtId="168" formatCode="0,&quot;k&quot;"/></numFmts>'
     + "<cellXfs>"
-    + "".join(f'<xf numFmtId="{code}"/>' for code in (0, 14, 22, 9, 164, 165, 46))
+    + "".join(f'<xf numFmtId="{code}"/>' for code in (0, 14, 22, 9, 164, 165, 46, 166, 167, 168))
     + "</cellXfs>",
 )
 
@@ -72,6 +75,9 @@ def test_every_sheet_is_read_and_rows_stay_rows():
         ('<c s="4"><v>1067</v></c>', "01067"),
         ('<c s="5"><v>9.5</v></c>', "9.5 €"),
         ('<c s="6"><v>1.5</v></c>', "36:00:00"),
+        ('<c s="7"><v>-20</v></c>', "-$20"),
+        ('<c s="8"><v>5</v></c>', "5 kg"),
+        ('<c s="9"><v>5000</v></c>', "5000"),
         ("<c><v>0.30000000000000004</v></c>", "0.3"),
         ("<c><v>4915112345678</v></c>", "4915112345678"),
         ('<c t="b"><v>1</v></c>', "TRUE"),
@@ -131,6 +137,15 @@ def test_an_xls_gives_cells_and_comments_and_names_its_pictures():
     outcome = read(xls(comment, record(0x5D, b"\x15\0\x12\0\x08\0")))
     assert outcome.text == "[sheet 1: Rent]\n\n950\n\n[comments, headers and drawings]\nToo hōigh"
     assert gaps(outcome) == [("unsupported", "pictures and embedded objects")]
+
+
+def test_an_xls_cell_reads_as_what_it_means():
+    postcode = record(0x41E, struct.pack("<HHB", 164, 5, 0) + b"00000")
+    styles = b"".join(record(0xE0, struct.pack("<2xH16x", code)) for code in (0, 9, 164))
+    share = record(0x203, struct.pack("<3Hd", 0, 1, 1, 0.07))
+    packed = record(0xBD, struct.pack("<HHHiHiH", 0, 2, 2, 1067 << 2 | 2, 1, 15 << 2 | 3, 3))
+    outcome = read(xls(share, packed, in_workbook=postcode + styles))
+    assert outcome.text.splitlines()[-1] == "950\t7%\t01067\t15%"
 
 
 def test_an_xls_with_a_password_is_encrypted():
