@@ -1,0 +1,140 @@
+import logging
+import zipfile
+from base64 import b64decode
+from datetime import timedelta
+from json import loads
+
+import pytest
+
+from config.logs import JsonFormatter
+from core import valkey
+from core.models import Tenant
+from gateway import sweeping
+from materials import sharing
+from tests.cast import QUEUES, stored_files, work
+
+MARKER = "xylophonist"
+DERIVED = ("material", "extraction", "passage", "candidate", "materialusergrant")
+
+
+def by_api(host, material, clock):
+    receipt = host.delete(f"/materials/{material['id']}")
+    assert receipt == {
+        "cleanup": "done",
+        "counts": {
+            **dict.fromkeys(["materials", "originals", "grants", "candidates", "publications"], 1),
+            **dict.fromkeys(["intentions", "exports"], 1),
+            **dict.fromkeys(["extractions", "passages", "vectors", "reasons"], 2),
+        },
+    }
+
+
+def by_erasure(host, material, clock):
+    host.post("/erasures", {"user": "ann"})
+
+
+def by_expiry(host, material, clock):
+    Tenant.objects.update(material_retention_days=1)
+    clock.shift(timedelta(days=1, seconds=1))
+    sweeping.sweep(host.who)
+
+
+def broker_messages():
+    messages = [message for queue in QUEUES for message in valkey.client().lrange(queue, 0, -1)]
+    return [(message + b64decode(loads(message)["body"])).decode() for message in messages]
+
+
+def files_with_marker():
+    def content(path):
+        if not zipfile.is_zipfile(path):
+            return path.read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            return b"".join(map(archive.read, archive.namelist()))
+
+    return [path for path in stored_files() if MARKER.encode() in content(path)]
+
+
+@pytest.mark.parametrize("delete", [by_api, by_erasure, by_expiry])
+def test_after_every_operation_and_a_deletion_the_marker_is_nowhere(
+    host, ann, bob, as_person, operator, clock, caplog, sql, database_text, delete
+):
+    caplog.set_level(logging.INFO)
+    caplog.set_level(logging.INFO, "sayso.requests")
+    messages = []
+
+    def run_workers():
+        for queue in QUEUES:
+            messages.extend(broker_messages())
+            work(queue)
+
+    source = {"name": f"{MARKER}.txt", "source_uri": f"https://example.com/{MARKER}"}
+    material = ann.upload(f"The {MARKER} plays at noon.", parse=False, key="k", **source)
+    run_workers()
+    host.post(f"/materials/{material['id']}/reparse")
+    run_workers()
+    ann.round(material, query=MARKER, budget=10, render=True, key="k")
+    ann.call("material.read", id=material["id"], key="k")
+    ann.call("material.search", query=MARKER, key="k")
+    ann.call("material.cite", citations=[{"material": material["id"], "quote": MARKER}], key="k")
+    # What an agent writes after reading goes with a deletion on purpose, and outlives mere expiry.
+    echo = "musician" if delete is by_expiry else MARKER
+    ann.call("intention.log", content=f"Ask about the {echo}", key="k")
+    ann.propose("language", "de", reason=f"The {echo} is German.")
+    ann.decide(
+        ann.call("material.propose", id=material["id"], target="shared", reason=f"The {echo} matters.")
+    )
+    owner, grantee = as_person("ann"), host.person("bob")
+    with host.inside():
+        sharing.share(owner, material["id"], grantee)
+        sharing.review(operator, material["id"], 2, publish=True)
+    assert MARKER in bob.round(include=["knowledge"], key="k")["fragments"][0]["text"]
+    host.post("/exports", {"user": "ann"})
+    run_workers()
+    assert (MARKER in database_text(), len(files_with_marker())) == (True, 2)
+
+    delete(host, material, clock)
+    run_workers()
+
+    assert MARKER not in database_text()
+    assert [table for table in DERIVED if sql(f"SELECT FROM materials_{table}")] == []
+    assert stored_files() == []
+    assert caplog.records
+    assert messages
+    assert MARKER not in "".join([*map(JsonFormatter().format, caplog.records), *messages])
+
+
+def test_only_what_was_written_in_rounds_that_read_it_goes_with_it(host, ann):
+    material = ann.upload("The lease ends in March.")
+    ann.round(material, budget=0)
+    ann.call("intention.log", content="Remind them to water the ferns")
+    ann.round(material)
+    ann.call("intention.log", content="Ask about the lease")
+
+    host.delete(f"/materials/{material['id']}")
+    assert [want["content"] for want in ann.call("intention.list")["results"]] == [
+        "Remind them to water the ferns"
+    ]
+
+
+def test_one_persons_deletion_leaves_anothers_copy_of_the_same_bytes(host, ann, bob):
+    hers, his = ann.upload("Same bytes."), bob.upload("Same bytes.")
+    host.delete(f"/materials/{hers['id']}")
+
+    assert bob.round(his)["fragments"][0]["text"] == "Same bytes."
+    assert b"".join(host.send("get", f"/materials/{his['id']}/original").streaming_content) == b"Same bytes."
+
+
+def test_while_storage_is_down_a_deleted_material_is_unreadable_and_its_clean_up_is_retried(
+    host, ann, storage_down
+):
+    material = ann.upload("Some text.")
+    ann.round(material)
+    with storage_down():
+        assert host.delete(f"/materials/{material['id']}")["cleanup"] == "pending"
+        sweeping.sweep(host.who)
+
+    host.get(f"/materials/{material['id']}/original", expect=404)
+    ann.call("material.read", id=material["id"], expect=404)
+    assert len(stored_files()) == 1
+    sweeping.sweep(host.who)
+    assert stored_files() == []
