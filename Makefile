@@ -31,6 +31,11 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
+.PHONY: openapi
+openapi: export SAYSO_DATA_DIR = $(VENV)/lint-data
+openapi: $(VENV)/.installed-dev ## Write docs/openapi.json afresh, after a change to the API
+	$(BIN)/python manage.py spectacular --format openapi-json --validate --fail-on-warn --file docs/openapi.json
+
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 

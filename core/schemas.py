@@ -76,7 +76,7 @@ def parse(schema: type[I], data: object, *, from_text: bool = False) -> I:
     """Validate decoded JSON, or with `from_text` the strings of a query or form."""
     if not isinstance(data, dict):
         raise Invalid("body", "Send a JSON object.")
-    _check_storable(data, (), 1)
+    check_storable(data, ())
     try:
         return schema.model_validate(data, strict=False if from_text else None)
     except ValidationError as refusal:
@@ -99,7 +99,7 @@ def too_deep() -> Malformed:
     )
 
 
-def _check_storable(value: object, path: tuple[str | int, ...], depth: int) -> None:
+def check_storable(value: object, path: tuple[str | int, ...], depth: int = 1) -> None:
     if isinstance(value, str):
         if _UNSTORABLE.search(value):
             raise Invalid(_path(path), "Remove the NUL character or lone surrogate.")
@@ -110,8 +110,8 @@ def _check_storable(value: object, path: tuple[str | int, ...], depth: int) -> N
         if depth > settings.SAYSO_MAX_JSON_DEPTH:
             raise too_deep()
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_storable(key, (*path, key), depth)
-            _check_storable(item, (*path, key), depth + 1)
+            check_storable(key, (*path, key), depth)
+            check_storable(item, (*path, key), depth + 1)
 
 
 def _path(location: tuple[str | int, ...]) -> str:

@@ -1,4 +1,4 @@
-"""What the server answers, as plain dictionaries. Ids and times are strings, and later servers may add fields."""
+"""The server's answers, as plain dictionaries. Ids and times are strings. A server may add fields."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 

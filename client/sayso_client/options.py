@@ -1,4 +1,4 @@
-"""The keyword arguments of requests. One that you leave out takes the server's default, or keeps its value."""
+"""The keyword arguments of requests. One left out takes the server's default, or keeps its value."""
 
 from datetime import datetime
 from typing import Any, Literal, TypedDict

@@ -18,7 +18,7 @@ UNNAMED_IDLE_SECONDS = 86_400
 ROUND = {"include": ["profile"], "budget": 0, "intention": False, "concurrent": True}
 _LAPSES = ("round_closed", "session_ended")
 _ADVICE = {
-    "invalid_token": "The personal key is unknown or revoked. The person can make another on Sayso's page /me/.",
+    "invalid_token": "The personal key is unknown or revoked. The person can make another at /me/.",
     "not_found": "The personal key is for another agent. Check --agent.",
 }
 

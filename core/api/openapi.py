@@ -5,6 +5,7 @@ import re
 from http import HTTPStatus
 from typing import Any, Literal
 
+from django.core.exceptions import ImproperlyConfigured
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
 from pydantic import TypeAdapter
@@ -15,7 +16,19 @@ from core.models.agents import NAME_PATTERN
 from core.principal import Actor
 
 SCHEMES = {Actor.HOST: "hostKey", Actor.AGENT: "sessionToken", Actor.PERSONAL_KEY: "personalKey"}
-REFUSALS = (400, 401, 403, 404, 409, 413, 415, 422, 429, 503)
+REFUSALS = {
+    400: "The request cannot be read.",
+    401: "No valid credential. `token_expired` and `session_ended` are told apart.",
+    403: "The wrong kind of credential, or a tool outside the role.",
+    404: "Missing, or not yours.",
+    409: "Not possible in the present state.",
+    413: "Too large.",
+    415: "An unsupported type.",
+    422: "An invalid value or an unknown field.",
+    429: "Over a rate or a quota.",
+    503: "Something that Sayso needs is down.",
+}
+RETRY_AFTER = {"Retry-After": {"description": "Seconds.", "required": True, "schema": {"type": "integer"}}}
 IDEMPOTENCY_KEY = {
     "name": idempotency.HEADER,
     "in": "header",
@@ -43,6 +56,21 @@ def add_variants(result: dict[str, Any], generator: Any, **_: Any) -> dict[str, 
     return result
 
 
+def add_refusals(result: dict[str, Any], generator: Any, **_: Any) -> dict[str, Any]:
+    """A post-processing hook: describes once the refusals that any operation can give."""
+    problem = _register(problems.ProblemDocument, "serialization", generator.registry)
+    result["components"]["schemas"] = generator.registry.build({})["schemas"]
+    result["components"]["responses"] = {
+        str(status): {
+            "description": description,
+            "content": {problems.MEDIA_TYPE: {"schema": problem}},
+            **({"headers": RETRY_AFTER} if status in problems.WORTH_RETRYING else {}),
+        }
+        for status, description in REFUSALS.items()
+    }
+    return result
+
+
 def describe(
     operation: Operation, description: str, path: str, method: str, registry: ComponentRegistry
 ) -> dict[str, Any]:
@@ -52,12 +80,13 @@ def describe(
         return {"content": {media_type: {"schema": _register(shape, mode, registry)}}} if shape else {}
 
     responses = {
-        status: content(shape, "application/json", "serialization")
+        str(status): {
+            "description": HTTPStatus(status).phrase,
+            **content(shape, "application/json", "serialization"),
+        }
         for status, shape in operation.answers.items()
     }
-    responses |= dict.fromkeys(
-        REFUSALS, content(problems.ProblemDocument, problems.MEDIA_TYPE, "serialization")
-    )
+    responses |= {str(status): {"$ref": f"#/components/responses/{status}"} for status in REFUSALS}
     described: dict[str, Any] = {
         "operationId": operation.name,
         "description": description,
@@ -68,10 +97,7 @@ def describe(
             *_query_parameters(operation),
             *[IDEMPOTENCY_KEY] * (method == "POST"),
         ],
-        "responses": {
-            str(status): {"description": HTTPStatus(status).phrase, **answer}
-            for status, answer in responses.items()
-        },
+        "responses": responses,
     }
     if takes := operation.body or operation.form:
         media_type = "application/json" if operation.body else "multipart/form-data"
@@ -86,7 +112,10 @@ def _register(
     # Inside a list, the shape itself becomes a named definition.
     schema = TypeAdapter(list[shape]).json_schema(mode=mode, ref_template="#/components/schemas/{model}")
     for name, definition in schema.get("$defs", {}).items():
-        registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, definition, name))
+        component = ResolvedComponent(name, ResolvedComponent.SCHEMA, definition, name)
+        registry.register_on_missing(component)
+        if registry[component].schema != definition:
+            raise ImproperlyConfigured(f"Two different types in the API are both named {name}. Rename one.")
     return dict(schema["items"])
 
 

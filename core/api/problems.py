@@ -16,6 +16,7 @@ from core.errors import Malformed, Problem, Unavailable
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+WORTH_RETRYING = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 class ProblemDocument(TypedDict):
@@ -65,6 +66,6 @@ def respond(problem: Problem) -> HttpResponse:
     response = HttpResponse(to_json(document(problem)), status=problem.status, content_type=MEDIA_TYPE)
     if problem.status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"
-    if problem.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+    if problem.status in WORTH_RETRYING:
         response["Retry-After"] = str(problem.members.get("retry_after", 1))
     return response

@@ -1,4 +1,4 @@
-from gateway.api import agents, confirmations, personal_data, records, rounds, sessions, tools
+from gateway.api import agents, confirmations, personal_data, records, reference, rounds, sessions, tools
 from intentions import api as intentions
 from materials import api as materials
 from preferences import api as preferences
@@ -18,6 +18,7 @@ urlpatterns = [
         roles,
         materials,
         intentions,
+        reference,
     )
     for route in module.urlpatterns
 ]

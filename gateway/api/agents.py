@@ -4,12 +4,11 @@ from django.urls import path
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from core import audit, models
+from core import agents, models
 from core.api import paging
 from core.api.views import Answer, Endpoint, operation
-from core.database.tenancy import serialise
 from core.principal import Principal
-from core.schemas import Input, check_name
+from core.schemas import Input
 from intentions import actions as intentions
 from intentions.api import BrakesBody
 from intentions.models import Brakes
@@ -41,8 +40,8 @@ class Agent(TypedDict):
 
 
 def _agents(who: Principal) -> Any:
-    agents = models.Agent.objects.visible_to(who).select_related("brakes")
-    return agents.prefetch_related("preferencekey_set__policy", "declaredrole_set")
+    visible = models.Agent.objects.visible_to(who).select_related("brakes")
+    return visible.prefetch_related("preferencekey_set__policy", "declaredrole_set")
 
 
 def present(agent: Any) -> Agent:
@@ -69,15 +68,8 @@ def present(agent: Any) -> Agent:
 
 def declare_agent(who: Principal, namespace: str, name: str, body: AgentBody) -> bool:
     """Create or change an agent, and say whether it is new."""
-    serialise("agent", who.tenant_id, namespace, name)
     given = body.model_dump(exclude_unset=True)
-    agent, created = models.Agent.objects.update_or_create(
-        tenant_id=who.tenant_id,
-        namespace=check_name("namespace", namespace),
-        name=check_name("name", name),
-        defaults={"title": body.title} if "title" in given else {},
-    )
-    audit.record(who, "agent.declared", agent)
+    agent, created = agents.declare(who, namespace, name, given.get("title"))
     if "preferences" in given:
         declarations.declare_keys(who, agent, body.preferences)
     if "roles" in given:

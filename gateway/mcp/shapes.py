@@ -14,7 +14,7 @@ INSTRUCTIONS = (
 
 
 def tool_list(listed: Iterable[Mapping[str, Any]]) -> types.ListToolsResult:
-    """For the entries of `GET /tools`. The list belongs to one credential, and its role can change at any time."""
+    """For the entries of `GET /tools`. The list is one credential's, and its role can change at any time."""
     return types.ListToolsResult(tools=[_tool(one) for one in listed], cache_scope="private", ttl_ms=0)
 
 

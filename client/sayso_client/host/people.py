@@ -113,5 +113,5 @@ class PeopleRoutes(Connection):
 
     @listing
     def list_events(self, after: str | None = None, *, page_size: int | None = None) -> Pages[answers.Event]:
-        """The events so far, oldest first. Store each one's `cursor`, and pass the last as `after` next time."""
+        """The events so far, oldest first. Next time, pass the `cursor` of the last one that you handled."""
         return Pages("/events", {"after": after, "limit": page_size})
