@@ -25,12 +25,18 @@ class PageRequest(HttpRequest):
     person: Person
 
 
-def start_login(request: HttpRequest, account: Account, method: SignInMethod, person: Person | None) -> None:
+def start_login(
+    request: HttpRequest,
+    account: Account,
+    method: SignInMethod,
+    person: Person | None,
+    proved_at: datetime | None = None,
+) -> None:
     """Sign in. Only a superuser who belongs to no tenant yet has no person."""
     # A link must not inherit the rights of a password login in the same browser.
     request.session.flush()
     auth.login(request, account, backend=BACKEND)
-    request.session.update({METHOD: method.value, MOMENT: timezone.now().timestamp()})
+    request.session.update({METHOD: method.value, MOMENT: (proved_at or timezone.now()).timestamp()})
     if person is not None:
         request.session[TENANT] = str(person.tenant_id)
         with in_tenant(person.tenant_id):

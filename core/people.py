@@ -63,6 +63,12 @@ def issue_password(who: Principal, person: Person) -> tuple[str, str]:
     return account.username, password
 
 
+def change_password(who: Principal, person: Person, password: str) -> None:
+    person.account.set_password(password)
+    person.account.save(update_fields=["password"])
+    audit.record(who, "person.password_changed", person, person_id=person.pk)
+
+
 def _free_username(person: Person) -> str:
     # Usernames are global and user ids are not: another tenant's login is never taken over.
     tenant = Tenant.objects.get(pk=person.tenant_id)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from core import audit
 from core.database.tenancy import serialise
-from core.errors import check_limit
+from core.errors import Invalid, check_limit
 from core.models import Agent
 from core.principal import Principal
 from core.schemas import check_name
@@ -37,6 +37,37 @@ def declare_keys(who: Principal, agent: Agent, schemas: Mapping[str, key_schemas
         update_fields=["schema", "schema_digest", "position"],
     )
     audit.record(who, "agent.keys_declared", agent, keys=len(keys))
+
+
+def declare_key(
+    who: Principal, agent: Agent, key: str, schema: key_schemas.Schema, *, new: bool
+) -> PreferenceKey:
+    """Add or change one key, and leave the others alone."""
+    key_schemas.check_schema("schema", schema)
+    serialise("keys", agent.pk)
+    positions = dict(PreferenceKey.objects.filter(agent=agent).values_list("key", "position"))
+    if new and key in positions:
+        raise Invalid("key", "The agent declares this key already.")
+    check_limit("key", len({*positions, key}), "SAYSO_MAX_KEYS_PER_AGENT", "keys")
+    declared, _ = PreferenceKey.objects.update_or_create(
+        tenant_id=who.tenant_id,
+        agent=agent,
+        key=check_name("key", key),
+        defaults={
+            "schema": schema,
+            "schema_digest": key_schemas.digest(schema),
+            "position": positions.get(key, max(positions.values(), default=-1) + 1),
+        },
+    )
+    audit.record(who, "key.declared", declared, agent=agent.pk, key=key)
+    return declared
+
+
+def remove_key(who: Principal, declared: PreferenceKey) -> None:
+    """The tenant's value goes with it. Saved preferences stay."""
+    serialise("keys", declared.agent_id)
+    audit.record(who, "key.removed", declared, agent=declared.agent_id, key=declared.key)
+    declared.delete()
 
 
 def set_policy(who: Principal, agent: Agent, key: str, value: object, *, locked: bool) -> Policy:

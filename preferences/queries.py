@@ -1,13 +1,14 @@
 """What each key reads as: a locked value, else the person's, else the tenant's, else the default."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, NotRequired
 from uuid import UUID
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from typing_extensions import TypedDict
 
 from core.database import prepared
-from core.models import Agent, ConfirmationStatus
+from core.models import Agent, ConfirmationStatus, Session
 from core.principal import Principal
 from preferences import key_schemas
 from preferences.models import Preference, PreferenceKey, Proposal, Source
@@ -44,6 +45,9 @@ class Declared(NamedTuple):
         return stored_under == self.digest or key_schemas.objection(self.schema, value) is None
 
 
+_DECLARED = ("key", "schema", "schema_digest", "policy__value", "policy__locked", "policy__schema_digest")
+
+
 class _Saved(NamedTuple):
     key: str
     public_id: str
@@ -57,9 +61,7 @@ def declared_keys(who: Principal, agent_id: UUID) -> QuerySet[Any, Any]:
     keys = PreferenceKey.objects.filter(tenant_id=who.tenant_id, agent_id=agent_id).order_by(
         "position", "key"
     )
-    return keys.values_list(
-        "key", "schema", "schema_digest", "policy__value", "policy__locked", "policy__schema_digest"
-    )
+    return keys.values_list(*_DECLARED)
 
 
 @prepared.rows(_Saved)
@@ -93,6 +95,33 @@ def read_key(
             saved = next((row for row in _saved(who, person_id, agent_id) if row.key == key), None)
             return declared, _resolve(declared, saved)
     return None
+
+
+def read_own(who: Principal, agents: Sequence[Agent]) -> Iterator[tuple[Agent, Declared, PreferenceValue]]:
+    """Every key of several agents for the person themselves, in two queries."""
+    rows = Preference.objects.visible_to(who).filter(owner_id=who.person)
+    saved = {row[:3]: _Saved(*row[2:]) for row in rows.values_list("namespace", "name", *_Saved._fields)}
+    keys = PreferenceKey.objects.visible_to(who).filter(agent__in=agents).order_by("position", "key")
+    declarations = [(row[0], Declared(*row[1:])) for row in keys.values_list("agent_id", *_DECLARED)]
+    for agent in agents:
+        for declared in (declared for agent_id, declared in declarations if agent_id == agent.pk):
+            yield agent, declared, _resolve(declared, saved.get((agent.namespace, agent.name, declared.key)))
+
+
+def agents_with_keys(who: Principal) -> QuerySet[Agent]:
+    """Those that the person has talked to come first."""
+    talked = Exists(Session.objects.visible_to(who).filter(agent=OuterRef("pk")))
+    agents = Agent.objects.visible_to(who).filter(Exists(PreferenceKey.objects.filter(agent=OuterRef("pk"))))
+    return agents.order_by(talked.desc(), "namespace", "name")
+
+
+def no_longer_declared(who: Principal) -> QuerySet[Preference]:
+    declaration = PreferenceKey.objects.visible_to(who).filter(
+        agent__namespace=OuterRef("namespace"), agent__name=OuterRef("name"), key=OuterRef("key")
+    )
+    return (
+        Preference.objects.visible_to(who).filter(~Exists(declaration)).order_by("namespace", "name", "key")
+    )
 
 
 def _resolve(declared: Declared, saved: _Saved | None) -> PreferenceValue:

@@ -3,7 +3,7 @@ from typing import Any
 
 from core import audit
 from core.database.tenancy import serialise
-from core.errors import check_limit
+from core.errors import Invalid, check_limit
 from core.models import Agent, Session
 from core.principal import Principal
 from core.schemas import check_name
@@ -72,6 +72,28 @@ def declare_roles(who: Principal, agent: Agent, roles: Mapping[str, Changes]) ->
         declared, update_conflicts=True, unique_fields=["agent", "role"], update_fields=Stored._fields
     )
     audit.record(who, "agent.roles_declared", agent, roles=list(roles))
+
+
+def declare_role(who: Principal, agent: Agent, name: str, changes: Changes, *, new: bool) -> DeclaredRole:
+    """Add or change one of an agent's roles, and leave the others alone."""
+    serialise("agent", who.tenant_id, agent.namespace, agent.name)
+    names = set(DeclaredRole.objects.filter(agent=agent).values_list("role", flat=True))
+    if new and name in names:
+        raise Invalid("role", "The agent declares this role already.")
+    check_limit("role", len(names | {name}), "SAYSO_MAX_ROLES_PER_AGENT", "roles")
+    declared, _ = DeclaredRole.objects.update_or_create(
+        tenant_id=who.tenant_id,
+        agent=agent,
+        role=check_name("role", name),
+        defaults=_apply(builtin_role(name), changes)._asdict(),
+    )
+    audit.record(who, "role.declared", declared, agent=agent.pk, role=name)
+    return declared
+
+
+def remove_declared_role(who: Principal, declared: DeclaredRole) -> None:
+    audit.record(who, "role.undeclared", declared, agent=declared.agent_id, role=declared.role)
+    declared.delete()
 
 
 def set_prompt(who: Principal, name: str, text: str) -> tuple[PromptTemplate, bool]:

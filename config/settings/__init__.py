@@ -8,6 +8,7 @@ import django_stubs_ext
 from config.settings.environment import installation, text
 from config.settings.limits import *  # noqa: F403
 from config.settings.services import *  # noqa: F403
+from config.settings.signing_in import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
@@ -30,6 +31,10 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "axes",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "guardian",
@@ -49,6 +54,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "axes.middleware.AxesMiddleware",
     "core.middleware.tenant_pages",
 ]
 
@@ -72,6 +79,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "gateway.pages.navigation.tabs",
             ]
         },
     }
@@ -81,6 +89,7 @@ WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "core.Account"
 AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesBackend",
     "core.access.BoundaryBackend",
     "django.contrib.auth.backends.ModelBackend",
     "guardian.backends.ObjectPermissionBackend",
@@ -106,6 +115,7 @@ SECURE_REDIRECT_EXEMPT = [r"^(api/|mcp|healthz|readyz|metrics)"]
 SECURE_HSTS_SECONDS = 31_536_000 if _https else 0
 # Whether subdomains are all https, and whether to preload that, is for the owner of the domain to say.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+SILENCED_SYSTEM_CHECKS += ["axes.W006"]  # see AXES_LOCKOUT_PARAMETERS
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
@@ -119,10 +129,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "What an AI agent knows about each user, with the user holding the last word.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "POSTPROCESSING_HOOKS": ["core.api.openapi.add_variants"],
+    "POSTPROCESSING_HOOKS": ["core.api.openapi.add_variants", "core.api.openapi.add_refusals"],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
             name: {"type": "http", "scheme": "bearer"} for name in ("hostKey", "sessionToken", "personalKey")
@@ -139,6 +146,8 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "sayso.requests": {"level": text("SAYSO_LOG_LEVEL", "INFO").upper()},
+        # Its warnings name the username that was typed, which is sometimes a password.
+        "axes": {"level": "ERROR"},
         # Each request has its own line already.
         "django.request": {"level": "ERROR"},
     },

@@ -63,3 +63,7 @@ class Tenant(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.name
+
+    @property
+    def has_oidc(self) -> bool:
+        return bool(self.oidc_issuer and self.oidc_client_id)

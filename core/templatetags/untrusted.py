@@ -30,14 +30,16 @@ def _mark_if_unseen(found: re.Match[str]) -> str:
     return character if character.isprintable() and not _BLANK.match(character) else _mark(character)
 
 
-def _revealed(text: str) -> SafeString:
+@register.filter
+def reveal_prose(text: str) -> SafeString:
+    """Escape, and name each invisible character. The element around it sets the direction."""
     return mark_safe(_NOT_PLAIN.sub(_mark_if_unseen, escape(text)))
 
 
 @register.filter
 def reveal(text: object) -> SafeString:
-    """Escape, name each invisible character, and keep the text's direction from reaching its neighbours."""
-    return format_html("<bdi>{}</bdi>", _revealed(str(text)))
+    """A name or a sentence among our own words, whose direction must not reach them."""
+    return format_html("<bdi>{}</bdi>", reveal_prose(str(text)))
 
 
 @register.filter
@@ -69,5 +71,5 @@ def _with_its_edges(text: str) -> SafeString:
     start = len(text) - len(text.lstrip())
     end = max(start, len(text.rstrip()))
     return mark_safe(
-        "".join([*map(_mark, text[:start]), _revealed(text[start:end]), *map(_mark, text[end:])])
+        "".join([*map(_mark, text[:start]), reveal_prose(text[start:end]), *map(_mark, text[end:])])
     )

@@ -2,8 +2,9 @@
 
 from http import HTTPStatus
 
+from axes.utils import reset as forget_failures
 from django.contrib import auth, messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from core import credentials, logins
 from core.middleware import own_transactions
-from core.models import Person
+from core.models import Tenant
 from core.pages import visitors
 from core.pages.views import posted
 from core.principal import SignInMethod
@@ -28,9 +29,9 @@ def wanted_path(request: HttpRequest) -> str:
     return path if credentials.is_local_path(path) else reverse("home")
 
 
-def arrive(person: Person, path: str) -> HttpResponse:
-    response = redirect(path)
-    visitors.remember_tenant(response, person.tenant)
+def arrive(tenant: Tenant, path: str) -> HttpResponse:
+    response = HttpResponseRedirect(path)
+    visitors.remember_tenant(response, tenant)
     return response
 
 
@@ -44,7 +45,7 @@ def by_link(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "signing_in/link.html", {"link": link, "tenant": link.tenant})
     if request.method == "POST" and credentials.spend_sign_in_link(link, now):
         logins.start_login(request, link.owner.account, SignInMethod.LINK, link.owner)
-        return arrive(link.owner, link.next_path)
+        return arrive(link.tenant, link.next_path)
     context = {
         "link": link,
         "tenant": link.tenant,
@@ -61,20 +62,30 @@ def by_password(request: HttpRequest) -> HttpResponse:
     tenant = visitors.tenant_for(request, path)
     form = LoginForm(request, posted(request), tenant=tenant)
     if form.is_valid():
+        # Only here: were a link to clear the count too, a host could guess without end.
+        forget_failures(username=form.get_user().get_username())
         logins.start_login(request, form.get_user(), SignInMethod.PASSWORD, form.person)
         if form.person is None:
             return redirect(path if path.startswith("/admin/") else "admin:index")
-        return arrive(form.person, path)
+        return arrive(form.person.tenant, path)
     fresh = "fresh" in request.GET
     context = {
         "form": form,
         "next": path,
         "tenant": tenant,
         "fresh": fresh,
+        "ask_for_tenant": not fresh and Tenant.objects.exclude(pk=tenant and tenant.pk).exists(),
+        "oidc_url": _oidc_url(tenant, path, fresh),
         # A link is never fresh enough for a sensitive key, and never opens the admin.
         "host_url": None if fresh or path.startswith("/admin/") else visitors.host_login_url(tenant, path),
     }
     return render(request, "signing_in/login.html", context)
+
+
+def _oidc_url(tenant: Tenant | None, path: str, fresh: bool) -> str | None:
+    if tenant is None or not tenant.has_oidc:
+        return None
+    return reverse("oidc_login", args=[tenant.name], query={"next": path} | ({"fresh": "1"} if fresh else {}))
 
 
 @own_transactions

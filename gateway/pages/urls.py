@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import include, path
 
-from gateway.pages import confirm, home, signing_in
+from gateway.pages import account, activity, confirm, home, oidc, personal_data, personal_keys, signing_in
 
 urlpatterns = [
     path("", home.root, name="root"),
@@ -8,5 +8,21 @@ urlpatterns = [
     path("sign-in/<str:token>", signing_in.by_link, name="sign_in"),
     path("login", signing_in.by_password, name="login"),
     path("logout", signing_in.sign_out, name="logout"),
+    # allauth fixes the second name, and the name of the argument, which here is the tenant's.
+    path("oidc/<slug:provider_id>/login", oidc.start, name="oidc_login"),
+    path("oidc/<slug:provider_id>/callback", oidc.callback, name="openid_connect_callback"),
+    path("erasure", personal_data.erasure_progress, name="erasure"),
     path("me/", home.waiting, name="home"),
+    path("me/preferences/", include("preferences.urls")),
+    path("me/materials/", include("materials.urls")),
+    path("me/intentions/", include("intentions.urls")),
+    path("me/activity/", activity.activity, name="activity"),
+    path("me/account/", account.account, name="account"),
+    path("me/account/tenant", account.switch_tenant, name="switch_tenant"),
+    path("me/account/password", account.change_password, name="change_password"),
+    path("me/account/keys", personal_keys.keys, name="personal_keys"),
+    path("me/account/keys/<uuid:key_id>/revoke", personal_keys.revoke, name="revoke_personal_key"),
+    path("me/account/export", personal_data.export, name="export"),
+    path("me/account/export/<uuid:export_id>", personal_data.download, name="download_export"),
+    path("me/account/erase", personal_data.erase, name="erase"),
 ]

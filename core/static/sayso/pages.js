@@ -31,6 +31,11 @@ async function refreshLiveParts() {
   setTimeout(refreshLiveParts, 1500);
 }
 
+document.addEventListener("change", ({ target: input }) => {
+  if (!input.dataset.largest) return;
+  input.setCustomValidity(input.files[0]?.size > Number(input.dataset.largest) ? input.dataset.tooLarge : "");
+});
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.hasAttribute("data-upload")) return;

@@ -1,0 +1,104 @@
+"""Per-object grants, for any model that a delegate can be given to manage."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+
+from core import access
+from core.admin import rights
+from core.admin.base import TenantSafeAdmin
+from core.admin.operations import Done, RowOperation
+from core.admin.panels import Table
+from core.admin.site import site
+from core.models import Group, Person, TenantRow
+from core.models.grants import UserGrant
+from core.principal import Principal, Standing
+
+
+class GrantAdmin(TenantSafeAdmin[Any]):
+    in_menu = False
+    about = "A grant is given and revoked on the page of what it opens; a material's only by its owner."
+    list_display = ["short_id", "content_object", "grantee", "created_at"]
+    list_select_related = ["content_object"]
+
+    def visible_to(self, who: Principal) -> QuerySet[Any]:
+        grants: QuerySet[Any] = self.model.rows.visible_to(who)
+        if issubclass(self.model, UserGrant):
+            person = Person.objects.visible_to(who).filter(account=OuterRef("user"))
+            return grants.annotate(grantee=Subquery(person.values("external_id")))
+        return grants.annotate(grantee=F("group__tenant_group__title"))
+
+    def grantee(self, grant: Any) -> str:
+        return str(grant.grantee)
+
+    @admin.display(description="on")
+    def content_object(self, grant: Any) -> str:
+        return str(grant.content_object)
+
+
+def _kind_of(grantee: Person | Group) -> str:
+    return "group" if isinstance(grantee, Group) else "person"
+
+
+class GrantOperation(RowOperation[TenantRow]):
+    def candidates(self) -> list[Person | Group]:
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        self.by_id = {str(one.pk): one for one in self.candidates()}
+        choices = [(pk, f"{one} ({_kind_of(one)})") for pk, one in self.by_id.items()]
+        self.fields["grantee"] = forms.ChoiceField(label="Person or group", choices=[("", "———"), *choices])
+
+    @property
+    def grant(self) -> tuple[Principal, str, TenantRow, Person | Group]:
+        return (
+            self.who,
+            f"change_{self.row._meta.model_name}",
+            self.row,
+            self.by_id[self.cleaned_data["grantee"]],
+        )
+
+
+class Give(GrantOperation):
+    slug = "grant"
+    title = button = "Grant"
+    explanation = (
+        "Let a delegate manage this, or the delegates in a group. A tenant admin appoints delegates."
+    )
+
+    def candidates(self) -> list[Person | Group]:
+        delegates = Person.objects.visible_to(self.who).filter(standing=Standing.DELEGATE, erasing=False)
+        return [*delegates.order_by("external_id"), *Group.objects.visible_to(self.who).order_by("title")]
+
+    def perform(self) -> Done:
+        access.grant(*self.grant)
+        return Done("The grant was given.")
+
+
+class Revoke(GrantOperation):
+    slug = "revoke"
+    title = "Revoke a grant"
+    button = "Revoke"
+
+    def candidates(self) -> list[Person | Group]:
+        return access.grantees(self.row)
+
+    def perform(self) -> Done:
+        access.revoke(*self.grant)
+        return Done("The grant was revoked.")
+
+
+def _grantees(request: HttpRequest, row: TenantRow) -> Iterator[Table]:
+    if rights.has_standing(request, Standing.OPERATOR):
+        rows = [(one, _kind_of(one)) for one in access.grantees(row)]
+        yield Table("Granted to", ["Name", "Kind"], rows, "Nobody. Operators need no grant.")
+
+
+def offer_grants(model: type[TenantRow]) -> None:
+    site.operation(model)(Give)
+    site.operation(model)(Revoke)
+    site.panel(model)(_grantees)

@@ -1,0 +1,123 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from core import people, staffing
+from core.admin import rights
+from core.admin.base import TenantSafeAdmin
+from core.admin.operations import Done, Operation, RowOperation, field_of
+from core.admin.panels import Table
+from core.admin.site import site
+from core.models import Account, Group, Person
+from core.principal import Principal, Standing
+
+
+@admin.register(Person, site=site)
+class PersonAdmin(TenantSafeAdmin[Person]):
+    about = "A person appears when the host first names them. A tenant admin adds operators here."
+    ordering = ["external_id"]
+    list_display = ["external_id", "standing_name", "created_at"]
+    list_filter = ["standing"]
+    search_fields = ["external_id"]
+    fields = ["external_id", "standing", "erasing", "created_at", "id"]
+
+    @admin.display(description="standing", ordering="standing")
+    def standing_name(self, person: Person) -> str:
+        return person.standing
+
+
+@admin.register(Account, site=site)
+class AccountAdmin(TenantSafeAdmin[Account]):
+    needs = Standing.ADMIN
+    in_menu = False
+    about = "The logins of this tenant's people. A password is issued on the person's page."
+    list_display = ["username", "has_password", "is_active"]
+    search_fields = ["username"]
+
+    def visible_to(self, who: Principal) -> QuerySet[Account]:
+        return Account.objects.filter(memberships__in=Person.objects.visible_to(who))
+
+    @admin.display(boolean=True)
+    def has_password(self, account: Account) -> bool:
+        return account.has_usable_password()
+
+
+@site.panel(Person)
+def groups_of(request: HttpRequest, person: Person) -> Iterator[Table]:
+    groups = Group.objects.visible_to(rights.operator(request)).filter(auth_group__user=person.account_id)
+    yield Table("Groups", ["Title"], [[group] for group in groups.order_by("title")])
+
+
+class PersonField(forms.CharField):
+    """A person, by the host's user id. A tenant has too many for a list to choose from."""
+
+    def __init__(self, who: Principal) -> None:
+        super().__init__(label="User id", max_length=255, strip=False)
+        self.who = who
+
+    def clean(self, value: Any) -> Person:
+        person = people.find_person(self.who, super().clean(value))
+        if person is None or person.erasing:
+            raise forms.ValidationError("This tenant has no person with this user id.")
+        return person
+
+
+def _standing_field(initial: str) -> forms.Field:
+    return forms.TypedChoiceField(
+        choices=Standing.choices, coerce=Standing, widget=forms.RadioSelect, initial=initial
+    )
+
+
+@site.operation(Person)
+class AddPerson(Operation):
+    title = "Add a person"
+    explanation = "To sign in to the admin they then need a password, or the tenant's single sign-on."
+    needs = Standing.ADMIN
+
+    external_id = field_of(Person, "external_id", help_text="The host's own id for them, if it has one.")
+    standing = _standing_field(Standing.OPERATOR)
+
+    def perform(self) -> Done:
+        return Done("The person was added.", staffing.add_person(self.who, **self.cleaned_data))
+
+
+class OnSomeoneElse(RowOperation[Person]):
+    needs = Standing.ADMIN
+
+    @classmethod
+    def suits(cls, request: HttpRequest, row: Person) -> bool:
+        return not row.erasing and row.pk != rights.operator(request).person
+
+
+@site.operation(Person)
+class ChangeStanding(OnSomeoneElse):
+    slug = "standing"
+    title = "Change standing"
+
+    standing = _standing_field(Standing.MEMBER)
+
+    def perform(self) -> Done:
+        staffing.change_standing(self.who, self.row, self.cleaned_data["standing"])
+        return Done("The standing was saved.")
+
+
+@site.operation(Person)
+class IssuePassword(OnSomeoneElse):
+    slug = "password"
+    title = button = "Issue a password"
+    explanation = (
+        "Whoever has the password can act as this person, so give it to them alone. It replaces their "
+        "present one and signs them out, and their activity page shows that it was issued."
+    )
+
+    @classmethod
+    def suits(cls, request: HttpRequest, row: Person) -> bool:
+        return super().suits(request, row) and staffing.is_confined(row)
+
+    def perform(self) -> Done:
+        username, password = staffing.reset_password(self.who, self.row)
+        return Done("The password was issued.", secrets={"Username": username, "Password": password})

@@ -1,0 +1,41 @@
+"""Rows that Sayso keeps for itself, and an operator looks at only when something is wrong."""
+
+from collections.abc import Iterator
+
+from django.contrib import admin
+
+from core.admin.base import TenantSafeAdmin
+from core.admin.panels import Notice, url_of
+from core.admin.site import site
+from core.models import Event, IdempotencyRecord, StoredFile
+from core.principal import Principal
+
+
+@admin.register(StoredFile, site=site)
+class StoredFileAdmin(TenantSafeAdmin[StoredFile]):
+    in_menu = False
+    about = (
+        "A file whose clean-up is pending can no longer be read. The worker retries until storage removes it."
+    )
+    list_display = ["short_id", "state", "created_at"]
+    list_filter = ["state"]
+
+    def notices(self, who: Principal) -> Iterator[Notice]:
+        doomed = StoredFile.State.DOOMED
+        count = self.visible_to(who).filter(state=doomed).count()
+        yield Notice("Pending clean-ups", count, count > 0, url_of(StoredFile, state__exact=doomed))
+
+
+@admin.register(Event, site=site)
+class EventAdmin(TenantSafeAdmin[Event]):
+    in_menu = False
+    about = "The feed that the host reads."
+    list_display = ["short_id", "type", "status", "subject_id", "created_at"]
+    search_fields = ["type", "subject_id__exact"]
+
+
+@admin.register(IdempotencyRecord, site=site)
+class IdempotencyRecordAdmin(TenantSafeAdmin[IdempotencyRecord]):
+    in_menu = False
+    about = "Requests that a host may repeat without effect."
+    list_display = ["short_id", "status", "created_at"]

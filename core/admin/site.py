@@ -1,0 +1,164 @@
+"""The admin site. It is not Django's default one, so what other packages register there is never served."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+from django import forms
+from django.apps import apps
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, URLResolver, include, path, re_path, reverse
+from django.views.decorators.http import require_POST
+
+from core import logins
+from core.admin import rights
+from core.admin.operations import Operation
+from core.admin.panels import Panel
+from core.errors import NotFound
+from core.models import Tenant
+from core.principal import Standing
+
+Panels = Callable[[HttpRequest, Any], Iterable[Panel]]
+O = TypeVar("O", bound=type[Operation])  # noqa: E741
+P = TypeVar("P", bound=Panels)
+
+
+class Site(admin.AdminSite):
+    site_header = site_title = "Sayso admin"
+    index_title = "Overview"
+    index_template = "admin/home.html"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.disable_action("delete_selected")
+        # Keyed by model, so that a domain can add to the pages of core's models without core importing it.
+        self.operations: defaultdict[type[Model], list[type[Operation]]] = defaultdict(list)
+        self.panels: defaultdict[type[Model], list[Panels]] = defaultdict(list)
+
+    def operation(self, *models: type[Model]) -> Callable[[O], O]:
+        """Offer an operation on these models' pages."""
+
+        def register(kind: O) -> O:
+            for model in models:
+                self.operations[model].append(kind)
+            return kind
+
+        return register
+
+    def panel(self, *models: type[Model]) -> Callable[[P], P]:
+        """Show more on the page of one row."""
+
+        def register(build: P) -> P:
+            for model in models:
+                self.panels[model].append(build)
+            return build
+
+        return register
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return rights.find_operator(request) is not None or rights.is_superuser(request)
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> Any:
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            try:
+                if not self.has_permission(request):
+                    raise PermissionDenied
+                return view(request, **arguments)
+            except PermissionDenied:
+                return self._refuse(request)
+            except NotFound:
+                raise Http404 from None
+
+        return guarded
+
+    def _refuse(self, request: HttpRequest) -> HttpResponse:
+        context = self.each_context(request) | {"title": "Not allowed"}
+        return render(request, "admin/refused.html", context, status=HTTPStatus.FORBIDDEN)
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        """Django's own sign-in pages, autocomplete and redirects by content type are left out."""
+        labels = "|".join(dict.fromkeys(model._meta.app_label for model in self._registry))
+        return [
+            path("", self.admin_view(self.index), name="index"),
+            path("switch/", require_POST(self.switch), name="switch"),
+            path("jsi18n/", self.admin_view(self.i18n_javascript), name="jsi18n"),
+            re_path(rf"^(?P<app_label>{labels})/$", self.admin_view(self.app_index), name="app_list"),
+            *(
+                path(f"{model._meta.app_label}/{model._meta.model_name}/", include(model_admin.urls))
+                for model, model_admin in self._registry.items()
+            ),
+        ]
+
+    def switch(self, request: HttpRequest) -> HttpResponse:
+        """It needs no standing in the present tenant, only in the next."""
+        if not request.user.is_authenticated:
+            return redirect_to_login(reverse("admin:index"))
+        try:
+            tenant = forms.ModelChoiceField(_tenants_run_by(request)).clean(request.POST.get("tenant"))
+        except forms.ValidationError:
+            raise Http404 from None
+        logins.switch_tenant(request, tenant.pk)
+        return redirect("admin:index")
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        who = rights.find_operator(request)
+        others = _tenants_run_by(request)
+        return super().each_context(request) | {
+            "who": who,
+            "is_superuser": rights.is_superuser(request),
+            "other_tenants": others.exclude(pk=who.tenant_id) if who else others,
+        }
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """In the order of installation and registration. An app's own page also lists its plumbing."""
+        found = self._build_app_dict(request, app_label)
+        listed = [found[app.label] for app in apps.get_app_configs() if app.label in found]
+        for app in listed if app_label is None else ():
+            app["models"] = [entry for model in app["models"] for entry in self._menu_entries(model)]
+        return listed
+
+    def _menu_entries(self, entry: dict[str, Any]) -> list[dict[str, Any]]:
+        model_admin: Any = self.get_model_admin(entry["model"])
+        shortcuts = [
+            entry
+            | {
+                "name": title,
+                "object_name": "shortcut",
+                "admin_url": f"{entry['admin_url']}?{query}",
+                "add_url": None,
+            }
+            for title, query in model_admin.shortcuts.items()
+        ]
+        return [*shortcuts, entry] if model_admin.in_menu else []
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        who = rights.find_operator(request)
+        if who is None:
+            return redirect("admin:core_tenant_changelist")
+        admins: list[Any] = list(self._registry.values()) if who.sees_whole_tenant else []
+        notices = [notice for one in admins for notice in one.notices(who)]
+        context = {
+            "notices": sorted(notices, key=lambda notice: not notice.needs_attention),
+            "plots": [plot for one in admins for plot in one.plots(who)],
+        }
+        return super().index(request, context)
+
+
+def _tenants_run_by(request: HttpRequest) -> QuerySet[Tenant]:
+    if not logins.may_switch_tenant(request):
+        return Tenant.objects.none()
+    memberships = request.user.memberships.filter(erasing=False).exclude(standing=Standing.MEMBER)  # type: ignore[union-attr]
+    return Tenant.objects.filter(pk__in=memberships.values("tenant"))
+
+
+site = Site()

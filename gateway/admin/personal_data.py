@@ -1,0 +1,51 @@
+from collections.abc import Iterator
+
+from django.contrib import admin
+
+from core.admin.base import TenantSafeAdmin
+from core.admin.operations import Done
+from core.admin.panels import Notice, url_of
+from core.admin.people import OnSomeoneElse
+from core.admin.site import site
+from core.models import Person
+from core.principal import Principal
+from gateway import erasure
+from gateway.admin.endings import ConfirmedByName
+from gateway.models import UNFINISHED, Erasure, Export
+
+
+@admin.register(Export, site=site)
+class ExportAdmin(TenantSafeAdmin[Export]):
+    about = "People and hosts ask for exports. The admin cannot download one."
+    list_display = ["short_id", "owner", "status", "progress", "created_at", "expires_at"]
+    list_select_related = ["owner"]
+    list_filter = ["status"]
+    search_fields = ["owner__external_id"]
+
+
+@admin.register(Erasure, site=site)
+class ErasureAdmin(TenantSafeAdmin[Erasure]):
+    about = "A finished erasure no longer says whose it was."
+    list_display = ["short_id", "status", "progress", "created_at", "finished_at"]
+    list_filter = ["status"]
+    fields = ["id", *list_display[1:], "counts"]
+
+    def notices(self, who: Principal) -> Iterator[Notice]:
+        count = self.visible_to(who).filter(status__in=UNFINISHED).count()
+        yield Notice("Unfinished erasures", count, count > 0, url_of(Erasure))
+
+
+@site.operation(Person)
+class ErasePerson(ConfirmedByName, OnSomeoneElse):
+    slug = "erase"
+    title = button = "Erase"
+    explanation = (
+        "Everything that this tenant holds about them goes for good, and they are signed out at once."
+    )
+    destructive = True
+
+    def prepare(self) -> None:
+        self.ask_for(self.row.external_id)
+
+    def perform(self) -> Done:
+        return Done("The erasure has begun.", erasure.request_erasure(self.who, self.row))

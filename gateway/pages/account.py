@@ -1,0 +1,50 @@
+"""The person's login, and the way to their keys, their export and their erasure."""
+
+from django.contrib import auth, messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+
+from core import logins, people
+from core.database.tenancy import in_tenant
+from core.errors import Forbidden
+from core.logins import PageRequest
+from core.middleware import own_transactions
+from core.pages.views import page, posted
+from core.principal import SignInMethod
+from gateway.pages.forms import PasswordForm, TenantForm
+from gateway.pages.signing_in import arrive
+
+
+@page("GET")
+def account(request: PageRequest) -> HttpResponse:
+    form = TenantForm(None, request.person) if logins.may_switch_tenant(request) else None
+    return render(request, "gateway/account.html", {"form": form})
+
+
+@page("POST")
+def switch_tenant(request: PageRequest) -> HttpResponse:
+    form = TenantForm(request.POST, request.person)
+    if not (form.is_valid() and logins.switch_tenant(request, form.cleaned_data["tenant"].pk)):
+        raise Http404
+    return arrive(form.cleaned_data["tenant"], reverse("home"))
+
+
+# A wrong password counts towards the lockout, and must not be rolled back with the refusal.
+@own_transactions
+@sensitive_post_parameters()
+@page("GET", "POST")
+def change_password(request: PageRequest) -> HttpResponse:
+    if request.who.signed_in_by is not SignInMethod.PASSWORD:
+        raise Forbidden(_("Sign in with your password to change it."))
+    form = PasswordForm(request, posted(request))
+    if form.is_valid():
+        with in_tenant(request.who.tenant_id):
+            people.change_password(request.who, request.person, form.cleaned_data["new_password1"])
+        request.user = request.person.account
+        auth.update_session_auth_hash(request, request.person.account)
+        messages.success(request, _("Your password is changed, and your other browsers are signed out."))
+        return redirect("account")
+    return render(request, "signing_in/password.html", {"form": form})

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from core.pages.views import Tab
+from intentions import urls as intentions
+from materials import urls as materials
+from preferences import urls as preferences
+
+TABS = [
+    Tab(_("Waiting"), "home"),
+    preferences.TAB,
+    materials.TAB,
+    intentions.TAB,
+    Tab(_("Activity"), "activity"),
+    Tab(_("Account"), "account"),
+]
+
+
+def tabs(request: HttpRequest) -> dict[str, Any]:
+    """A context processor. It gives a function, so that only a page which shows the tabs works them out."""
+
+    def links() -> list[dict[str, Any]]:
+        urls = {reverse(tab.url_name): tab for tab in TABS}
+        current = max(filter(request.path.startswith, urls), key=len, default=None)
+        return [{"url": url, "title": tab.title, "current": url == current} for url, tab in urls.items()]
+
+    return {"tabs": links}

@@ -1,0 +1,122 @@
+"""Single sign-on, with each tenant's own provider.
+
+django-allauth speaks the protocol. It stores nothing and signs nobody in: a claim names the person.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import Any, NoReturn
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialApp, SocialLogin
+from allauth.socialaccount.providers.openid_connect import views as allauth_views
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
+
+from core import logins, people
+from core.database.tenancy import in_tenant
+from core.errors import Forbidden, Problem
+from core.middleware import own_transactions
+from core.models import Tenant
+from core.principal import Principal, SignInMethod
+from gateway.pages.signing_in import arrive, wanted_path
+
+logger = logging.getLogger(__name__)
+
+Claims = dict[str, Any]
+# Anyone can type these into a profile, so the provider has to say that it checked them.
+_SELF_ASSERTED = ("email", "phone_number")
+
+
+# A GET, because the CSP's form-action would stop the redirect to the provider after a POST.
+@own_transactions
+@require_GET
+def start(request: HttpRequest, provider_id: str) -> HttpResponse:
+    provider = Adapter(request).get_provider(request, provider_id)
+    options = {"prompt": "login", "max_age": "0"} if "fresh" in request.GET else {}
+    return _talking_to_provider(
+        request, lambda: provider.redirect(request, "login", wanted_path(request), auth_params=options)
+    )
+
+
+@own_transactions
+@require_GET
+def callback(request: HttpRequest, provider_id: str) -> HttpResponse:
+    return _talking_to_provider(request, lambda: allauth_views.callback(request, provider_id))
+
+
+def _talking_to_provider(request: HttpRequest, exchange: Callable[[], HttpResponse]) -> HttpResponse:
+    try:
+        return exchange()
+    except Problem as problem:
+        return _failure(request, problem.detail, problem.status)
+    except (OSError, LookupError, TypeError, ValueError) as error:  # allauth trusts the shape of each answer
+        logger.warning("An identity provider is down, or answered wrongly (%s).", type(error).__name__)
+        return _failure(
+            request, _("The identity provider did not answer as expected."), HTTPStatus.BAD_GATEWAY
+        )
+
+
+def _failure(request: HttpRequest, reason: str, status: int) -> HttpResponse:
+    return render(request, "signing_in/oidc_failed.html", {"reason": reason}, status=status)
+
+
+class Adapter(DefaultSocialAccountAdapter):
+    def get_app(self, request: HttpRequest, provider: str, client_id: str | None = None) -> SocialApp:
+        tenant = _tenant(provider)
+        return SocialApp(
+            provider="openid_connect",
+            provider_id=tenant.name,
+            client_id=tenant.oidc_client_id,
+            secret=tenant.oidc_client_secret,
+            settings={
+                "server_url": tenant.oidc_issuer.rstrip("/"),
+                "openid_configuration_overrides": {"issuer": tenant.oidc_issuer},
+                "oauth_pkce_enabled": True,
+            },
+        )
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
+        tenant, answer = _tenant(sociallogin.account.provider), sociallogin.account.extra_data
+        user = _user_id(tenant.oidc_user_claim, answer["id_token"], answer["userinfo"])
+        with in_tenant(tenant.pk):
+            person = people.ensure_person(Principal.system(tenant.pk), user)
+        if not person.account.is_active:
+            raise Forbidden(_("This login has been turned off."))
+        logins.start_login(request, person.account, SignInMethod.OIDC, person, _proved_at(answer["id_token"]))
+        raise ImmediateHttpResponse(arrive(tenant, sociallogin.state["next"]))
+
+    def on_authentication_error(self, request: HttpRequest, *_arguments: Any, **details: Any) -> NoReturn:
+        logger.warning("Single sign-on failed (%s).", type(details["exception"]).__name__)
+        raise Forbidden(_("The identity provider did not sign you in, or the attempt took too long."))
+
+
+def _tenant(name: str) -> Tenant:
+    tenant = Tenant.objects.filter(name=name).first()
+    if tenant is None or not tenant.has_oidc:
+        raise Http404
+    return tenant
+
+
+def _user_id(claim: str, id_token: Claims, userinfo: Claims) -> str:
+    if id_token["sub"] != userinfo["sub"]:
+        raise ValueError("The two answers are about different people.")
+    claims = id_token if claim in id_token else userinfo
+    if claim in _SELF_ASSERTED and claims.get(f"{claim}_verified") is not True:
+        raise Forbidden(_("The identity provider has not verified your %s.") % claim)
+    user = claims.get(claim)
+    if type(user) not in (str, int) or not 0 < len(str(user)) <= 255 or "\0" in str(user):
+        raise Forbidden(_("The identity provider sent no usable “%s” claim. Tell an operator.") % claim)
+    return str(user)
+
+
+def _proved_at(id_token: Claims) -> datetime:
+    """A provider may answer from a session of its own, and then the sign-in is only as fresh as that."""
+    now = timezone.now()
+    return datetime.fromtimestamp(min(id_token.get("auth_time", now.timestamp()), now.timestamp()), UTC)

@@ -1,0 +1,149 @@
+"""How agents' wants stand and fade. What a want says is never shown to an operator."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import DateTimeField, F, QuerySet, Value
+from django.http import HttpRequest
+from django.utils.text import capfirst
+
+from core.admin import rights
+from core.admin.base import TenantSafeAdmin
+from core.admin.filters import AgentFilter, ChoiceFilter
+from core.admin.operations import Done, RowOperation, field_of
+from core.admin.panels import Table, show_moment, url_of
+from core.admin.plots import Plot, curve
+from core.admin.site import site
+from core.models import Agent
+from core.principal import Principal, Standing
+from intentions import actions, decay, queries
+from intentions.models import UNRESOLVED, Brakes, Intention, IntentionStatus, LastOffer, Pause
+
+PLOT_STEPS = 40
+
+
+class StatusFilter(ChoiceFilter):
+    title = parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return IntentionStatus.choices
+
+    def narrow(self, who: Principal, rows: Any, value: str) -> Any:
+        return queries.with_status(rows, IntentionStatus(value))
+
+
+@admin.register(Intention, site=site)
+class IntentionAdmin(TenantSafeAdmin[Intention]):
+    about = "What agents mean to bring up. Only the person and the agent see what a want says."
+    list_display = ["short_id", "owner", "agent", "status_now", "salience_now", "next_offer", "surfacings"]
+    list_select_related = ["owner", "agent"]
+    list_filter = [StatusFilter, AgentFilter]
+    search_fields = ["owner__external_id", "id__exact"]
+    search_help_text = "A user id, or an intention's id."
+    fields = ["id", *list_display[1:], "created_at", "not_before", "last_surfaced_at", "resolved_at"]
+
+    def visible_to(self, who: Principal) -> QuerySet[Intention]:
+        wants = queries.at_present(super().visible_to(who), who.now).defer("content")
+        return wants.annotate(lapses=F("lapses_at"), now=Value(who.now))
+
+    @admin.display(description="status")
+    def status_now(self, want: Any) -> str:
+        return str(IntentionStatus(want.present_status).label)
+
+    @admin.display(description="salience", ordering="present_salience")
+    def salience_now(self, want: Any) -> str:
+        return f"{want.present_salience:.2f}"
+
+    @admin.display(description="next possible offer")
+    def next_offer(self, want: Any) -> str | None:
+        if want.present_status not in UNRESOLVED:
+            return "never"
+        if want.offers_left <= 0:
+            return "never: no offers left"
+        if want.next_offer_at >= want.lapses:
+            return "never: it fades first"
+        if want.paused:
+            return "when the person ends their pause"
+        return "now" if want.next_offer_at <= want.now else show_moment(want.next_offer_at)
+
+
+@site.panel(Intention)
+def salience_over_time(request: HttpRequest, want: Any) -> Iterator[Plot]:
+    """From when it was last logged, which is as far back as its salience is known, to when it ends."""
+    first = min(want.anchored_at, want.now)
+    last = max(want.resolved_at or want.lapses, first + timedelta(minutes=1))
+    moments = [first + (last - first) * step / PLOT_STEPS for step in range(PLOT_STEPS + 1)]
+    moments += [want.now] if want.now < last else []
+    half_life = queries.brake("half_life_seconds")
+    row = Intention.objects.visible_to(rights.operator(request)).filter(agent=want.agent_id, pk=want.pk)
+    values = row.values_list(
+        *(decay.salience_at(Value(at, DateTimeField()), half_life) for at in moments)
+    ).get()
+    is_over = want.present_status not in UNRESOLVED
+    legend = "until it ended" if is_over else "unless it is logged again; the dot is now"
+    yield curve("Salience over time", dict(zip(moments, values, strict=True)), want.now, legend)
+
+
+@admin.register(Brakes, site=site)
+class BrakesAdmin(TenantSafeAdmin[Brakes]):
+    needs = Standing.DELEGATE
+    in_menu = False
+    about = "The agents whose brakes were changed. Set them on the agent's page."
+    list_display = ["short_id", "agent", *Brakes.NAMES]
+    list_select_related = ["agent"]
+
+    def trail_query(self, row: Brakes) -> str:
+        return f"brakes {row.agent_id}"
+
+
+@site.panel(Agent)
+def brakes_of(request: HttpRequest, agent: Agent) -> Iterator[Table]:
+    brakes = queries.brakes_of(agent.pk)
+    rows = [_in_words(name, getattr(brakes, name)) for name in Brakes.NAMES]
+    links = {SetBrakes.title: url_of(Agent, SetBrakes.slug, agent.pk)}
+    yield Table("Brakes on intentions", ["Brake", "Value"], rows, links=links)
+
+
+def _in_words(name: str, value: int) -> tuple[str, str]:
+    label = capfirst(name.removesuffix("_seconds").replace("_", " "))
+    return label, str(timedelta(seconds=value)).removesuffix(", 0:00:00") if name.endswith(
+        "_seconds"
+    ) else str(value)
+
+
+@site.operation(Agent)
+class SetBrakes(RowOperation[Agent]):
+    slug = "brakes"
+    title = "Set brakes"
+    explanation = "How rarely this agent may raise its wants. An hour is 3600 seconds, and a day 86400."
+    needs = Standing.DELEGATE
+
+    def prepare(self) -> None:
+        brakes = queries.brakes_of(self.row.pk)
+        self.fields.update(
+            {name: field_of(Brakes, name, initial=getattr(brakes, name)) for name in Brakes.NAMES}
+        )
+
+    def perform(self) -> Done:
+        actions.set_brakes(self.who, self.row, self.cleaned_data)
+        return Done("The brakes were saved.")
+
+
+@admin.register(LastOffer, site=site)
+class LastOfferAdmin(TenantSafeAdmin[LastOffer]):
+    in_menu = False
+    about = "When each agent last offered each person anything. The minimum gap counts from here."
+    list_display = ["short_id", "owner", "agent", "offered_at"]
+    list_select_related = ["owner", "agent"]
+    search_fields = ["owner__external_id"]
+
+
+@admin.register(Pause, site=site)
+class PauseAdmin(TenantSafeAdmin[Pause]):
+    in_menu = False
+    about = "The people who have paused all intentions. Only they can end that."
+    list_display = ["short_id", "owner", "created_at"]
+    list_select_related = ["owner"]
+    search_fields = ["owner__external_id"]

@@ -1,0 +1,77 @@
+"""What hangs on a material. None of it shows a name or a text."""
+
+from collections.abc import Iterator
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.db.models.fields.json import KT
+
+from core.admin.base import TenantSafeAdmin
+from core.admin.confirmations import ConfirmationAdmin
+from core.admin.grants import GrantAdmin
+from core.admin.plots import Plot, Series, daily
+from core.admin.site import site
+from core.models import AuditEntry
+from core.principal import Principal
+from materials.models import (
+    Authorisation,
+    Candidate,
+    Extraction,
+    MaterialGroupGrant,
+    MaterialUserGrant,
+    ParseStatus,
+    Passage,
+)
+
+_OUTCOMES: dict[str, Series] = {
+    ParseStatus.COMPLETE: Series("complete", "good"),
+    ParseStatus.PARTIAL: Series("partial", "doubtful"),
+    ParseStatus.FAILED: Series("failed", "bad"),
+}
+
+
+@admin.register(Candidate, site=site)
+class CandidateAdmin(ConfirmationAdmin):
+    about = "Requests to keep or share a material. Only its owner decides them."
+    list_display = ["short_id", "owner", "target", "origin", "outcome", "created_at"]
+    list_select_related = ["owner", "material"]
+    search_fields = ["owner__external_id"]
+    fields = [*list_display, "material", "agent_name", "expires_at", "decided_at", "signed_in_by"]
+
+
+@admin.register(Extraction, site=site)
+class ExtractionAdmin(TenantSafeAdmin[Extraction]):
+    in_menu = False
+    about = "Each reading of a material by a parser."
+    list_display = ["short_id", "version", "parser", "status", "failure_code", "characters", "created_at"]
+    list_filter = ["status", "created_at"]
+    search_fields = ["material__id__exact", "parser"]
+    fields = [*list_display, "material", "parser_version", "recognised", "embedded_with"]
+
+    def visible_to(self, who: Principal) -> QuerySet[Extraction]:
+        return super().visible_to(who).defer("keyword_index", "passage_ends", "sections")
+
+    def plots(self, who: Principal) -> Iterator[Plot]:
+        # From the trail, because most materials are gone within a day.
+        parses = AuditEntry.objects.visible_to(who).filter(action="material.parsed")
+        yield daily("Parses by status", parses, KT("details__status"), _OUTCOMES, who.now)
+
+
+@admin.register(Passage, site=site)
+class PassageAdmin(TenantSafeAdmin[Passage]):
+    in_menu = False
+    about = "Where each extraction was cut for search."
+    list_display = ["short_id", "extraction_id", "position", "start", "page", "embedding_model"]
+
+    def visible_to(self, who: Principal) -> QuerySet[Passage]:
+        return super().visible_to(who).defer("text", "embedding")
+
+
+@admin.register(Authorisation, site=site)
+class AuthorisationAdmin(TenantSafeAdmin[Authorisation]):
+    in_menu = False
+    about = "Which round could read which material, and the ranges that it was given."
+    list_display = ["short_id", "round_id", "material_id", "delivered"]
+
+
+site.register([MaterialUserGrant, MaterialGroupGrant], GrantAdmin)

@@ -1,0 +1,158 @@
+"""Every material's state, and the name of those that the operator may read."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db.models import Case, F, Q, QuerySet, When
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import filesizeformat, pluralize
+
+from core.admin import rights
+from core.admin.base import TenantSafeAdmin
+from core.admin.filters import ChoiceFilter
+from core.admin.operations import Deletion, Done, RowOperation
+from core.admin.panels import Notice, Table, short_id, show_moment, url_of
+from core.admin.site import site
+from core.principal import Principal
+from core.templatetags.untrusted import reveal
+from materials import deletion, extracting
+from materials.models import Material, ParseStatus, Publication
+
+# A parse is stuck once no worker has touched it for this long, or once it has outlived a worker.
+STUCK_AFTER = timedelta(minutes=10)
+REVIEW_QUEUE = {"publication__exact": Publication.IN_REVIEW}
+DELETING = (
+    "The original, its text, its grants and its publication go for good, and so do the wants and reasons "
+    "that agents wrote after reading it."
+)
+
+
+def _is_stuck(who: Principal) -> Q:
+    return Q(status=ParseStatus.PENDING) & (Q(leased_until__lt=who.now - STUCK_AFTER) | Q(attempts__gt=1))
+
+
+class ParseFilter(ChoiceFilter):
+    title = parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return [*ParseStatus.choices, ("stuck", "stuck")]
+
+    def narrow(self, who: Principal, rows: Any, value: str) -> Any:
+        return rows.filter(_is_stuck(who) if value == "stuck" else Q(status=value))
+
+
+@admin.register(Material, site=site)
+class MaterialAdmin(TenantSafeAdmin[Material]):
+    about = "You see a material's name and text only if it is up for review, published, or shared with you."
+    shortcuts = {"Review queue": urlencode(REVIEW_QUEUE)}
+    list_display = ["label", "owner", "status", "publication", "file_size", "created_at"]
+    list_filter = [ParseFilter, "publication", "scope", "created_at"]
+    search_fields = ["readable_name", "owner__external_id", "id__exact"]
+    search_help_text = "A name that you may see, a user id, or a material's id."
+    fields = [
+        "id",
+        "owner",
+        "media_type",
+        "file_size",
+        "version",
+        "status",
+        "scope",
+        "publication",
+        "created_at",
+        "ends",
+    ]
+    actions = ["reparse_selected", "delete_selected"]
+
+    def visible_to(self, who: Principal) -> QuerySet[Material]:
+        readable = When(pk__in=Material.objects.readable_by(who).values("pk"), then=F("name"))
+        return Material.objects.visible_to(who).with_details().annotate(readable_name=Case(readable))
+
+    def name_of(self, row: Material) -> str:
+        name: str | None = vars(row)["readable_name"]
+        return name or f"private {short_id(row.pk)}"
+
+    @admin.display(description="name")
+    def label(self, material: Material) -> str:
+        return reveal(self.name_of(material))
+
+    @admin.display(description="size", ordering="size")
+    def file_size(self, material: Material) -> str:
+        return filesizeformat(material.size)
+
+    @admin.display(description="goes at")
+    def ends(self, material: Material) -> str:
+        return show_moment(vars(material)["ends_at"]) or "when it is deleted"
+
+    def notices(self, who: Principal) -> Iterator[Notice]:
+        materials = Material.objects.visible_to(who)
+        for label, condition, query in (
+            ("Reviews waiting", Q(publication=Publication.IN_REVIEW), REVIEW_QUEUE),
+            ("Failed parses", Q(status=ParseStatus.FAILED), {"status": ParseStatus.FAILED}),
+            ("Stuck parses", _is_stuck(who), {"status": "stuck"}),
+        ):
+            count = materials.filter(condition).count()
+            yield Notice(label, count, count > 0, url_of(Material, **query))
+
+    @admin.action(description="Parse the selected materials again")
+    def reparse_selected(self, request: HttpRequest, selected: QuerySet[Material]) -> None:
+        ids = list(selected.order_by("pk").values_list("pk", flat=True))
+        for material_id in ids:
+            extracting.request_reparse(rights.operator(request), material_id)
+        self.message_user(request, f"{len(ids)} material{pluralize(len(ids))} will be parsed again.")
+
+    @admin.action(description="Delete the selected materials")
+    def delete_selected(self, request: HttpRequest, selected: QuerySet[Material]) -> HttpResponse | None:
+        if "newest" in request.POST:
+            # What arrived after the preview was drawn was not agreed to.
+            agreed = selected.filter(pk__lte=request.POST["newest"]).values("pk")
+            doomed = Material.objects.filter(pk__in=agreed)
+            deleted = deletion.delete_materials(rights.operator(request), doomed, on_purpose=True)
+            self.message_user(request, _receipt(deleted))
+            return None
+        preview = list(selected.order_by("-pk")[: self.list_per_page])
+        if not preview:
+            raise Http404
+        count = selected.count()
+        context = {
+            "explanation": DELETING,
+            "panel": Table(
+                "Selected" if count == len(preview) else f"The newest {len(preview)}",
+                ["Name", "Owner", "Scope"],
+                [(self.label(one), one.owner, one.get_scope_display()) for one in preview],
+            ),
+            "newest": preview[0].pk,
+            "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),
+        }
+        title = f"Delete {count:,} material{pluralize(count)}"
+        return render(request, "admin/delete_materials.html", self.page_context(request, title) | context)
+
+
+def _receipt(deleted: deletion.Deleted) -> str:
+    counts = ", ".join(f"{kind}: {count:,}" for kind, count in deleted.counts.items() if count)
+    return f"Deleted {counts or 'nothing'}."
+
+
+@site.operation(Material)
+class Reparse(RowOperation[Material]):
+    slug = "reparse"
+    title = button = "Parse again"
+    explanation = (
+        "The original is read again, as a new version of its text. If it is published, it returns to review."
+    )
+
+    def perform(self) -> Done:
+        extracting.request_reparse(self.who, self.row.pk)
+        return Done("The material will be parsed again.")
+
+
+@site.operation(Material)
+class DeleteMaterial(Deletion[Material]):
+    explanation = DELETING
+
+    def perform(self) -> Done:
+        return Done(_receipt(deletion.delete_material(self.who, self.row.pk)))

@@ -1,0 +1,102 @@
+"""Between a key's JSON Schema and the fields of its form. Whatever no field holds exactly stays in `rules`."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from core.errors import Invalid
+from preferences.key_schemas import Schema
+
+TYPES = [
+    ("string", "Text"),
+    ("integer", "Whole number"),
+    ("number", "Number"),
+    ("boolean", "Yes or no"),
+    ("array", "List of texts"),
+    ("", "Mixed choices, given as an enum in the other rules"),
+]
+
+
+def read_value(field: str, kind: str, text: str) -> Any:
+    if kind in ("string", ""):
+        return text.replace("\r\n", "\n")
+    if kind == "array":
+        return _lines(text)
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, int | float) or (isinstance(value, float) and not math.isfinite(value)):
+        raise Invalid(field, "Write true or false." if kind == "boolean" else "Write a number.")
+    return value
+
+
+def write_value(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(map(write_value, value))
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _choices(kind: str, text: str) -> Schema:
+    if kind == "array":
+        return {"items": {"type": "string", "enum": _lines(text)}}
+    return {"enum": [read_value("choices", kind, line) for line in _lines(text)]}
+
+
+# Each field's share of the schema, given the key's type and the field's text.
+_READERS: dict[str, Callable[[str, str], Schema]] = {
+    "title": lambda kind, text: {"title": text},
+    "description": lambda kind, text: {"description": text.replace("\r\n", "\n")},
+    "choices": _choices,
+    "default": lambda kind, text: {"default": read_value("default", kind, text)},
+    "minimum": lambda kind, text: {"minimum": read_value("minimum", "number", text)},
+    "maximum": lambda kind, text: {"maximum": read_value("maximum", "number", text)},
+    "pattern": lambda kind, text: {"pattern": text},
+}
+
+
+def to_schema(fields: Mapping[str, Any]) -> Schema:
+    kind = fields["type"]
+    schema: Schema = {"type": kind} if kind else {}
+    for name, read in _READERS.items():
+        if fields[name]:
+            schema |= read(kind, fields[name])
+    if fields["sensitive"]:
+        schema["sensitive"] = True
+    for keyword in sorted(schema.keys() & fields["rules"].keys()):
+        raise Invalid("rules", f"`{keyword}` is set in a field above. Give it once.")
+    return {**({"items": {"type": "string"}} if kind == "array" else {}), **schema, **fields["rules"]}
+
+
+def to_fields(schema: Schema) -> dict[str, Any]:
+    rules = dict(schema)
+    kind = rules.pop("type", "")
+    fields = {"type": kind, "sensitive": rules.get("sensitive") is True and rules.pop("sensitive")}
+    if rules.get("items") == {"type": "string"}:
+        del rules["items"]
+    for name, read in _READERS.items():
+        value = rules.get("items", rules).get("enum") if name == "choices" else rules.get(name)
+        text = "" if value is None else write_value(value).strip()
+        # A browser drops or rewrites line breaks, which only these fields undo.
+        takes_lines = name in ("description", "choices") or isinstance(value, list)
+        survives = "\r" not in text and (takes_lines or "\n" not in text)
+        if text and survives and (share := read(kind, text)).items() <= rules.items():
+            fields[name] = text
+            rules = {keyword: rule for keyword, rule in rules.items() if keyword not in share}
+    return fields | {"rules": json.dumps(rules, ensure_ascii=False) if rules else ""}
+
+
+def at_its_field(refusal: Invalid, fields: Mapping[str, Any]) -> Invalid:
+    """Move a refusal of `schema.keyword` to the field that the keyword came from."""
+    if not refusal.field.startswith("schema"):
+        return refusal
+    keyword = [*refusal.field.split("."), ""][1]
+    name = "choices" if keyword in ("enum", "items") else keyword
+    if name == "type" or (name in _READERS and fields[name]):
+        return Invalid(name, refusal.message)
+    return Invalid("rules", f"{refusal.field.removeprefix('schema.')}: {refusal.message}")

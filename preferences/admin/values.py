@@ -1,0 +1,31 @@
+from typing import Any
+
+from django import forms
+
+from core.admin.operations import Operation
+from preferences.admin.schema_fields import read_value, write_value
+from preferences.key_schemas import Schema
+
+
+class ValueOperation(Operation):
+    """Takes one value of a key, with a widget for the key's type."""
+
+    def add_value_field(self, schema: Schema, current: Any = None) -> None:
+        self.kind = schema.get("type", "")
+        self.options = schema.get("enum", [True, False] if self.kind == "boolean" else [])
+        if self.options:
+            choices = [(str(number), write_value(option)) for number, option in enumerate(self.options)]
+            self.fields["value"] = forms.ChoiceField(choices=choices)
+            self.initial["value"] = self.options.index(current) if current in self.options else None
+            return
+        self.fields["value"] = forms.CharField(
+            required=False,
+            widget=forms.Textarea({"rows": 3}) if self.kind in ("array", "string") else None,
+            help_text="One item a line." if self.kind == "array" else "",
+            initial=None if current is None else write_value(current),
+        )
+
+    @property
+    def value(self) -> Any:
+        given = self.cleaned_data["value"]
+        return self.options[int(given)] if self.options else read_value("value", self.kind, given)
