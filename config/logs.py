@@ -4,12 +4,24 @@ import json
 import logging
 import re
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _TOKEN = re.compile(r"sayso_[a-z]{2}_[\w-]+")
+
+
+@contextmanager
+def serving(identity: str) -> Iterator[None]:
+    """Lines logged in this block carry this request id."""
+    token = request_id.set(identity)
+    try:
+        yield
+    finally:
+        request_id.reset(token)
 
 
 class JsonFormatter(logging.Formatter):

@@ -20,7 +20,7 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 from redis import RedisError
 
-from config.logs import request_id
+from config.logs import serving
 from core import valkey
 from core.api import problems
 from core.errors import NotFound, Unauthenticated
@@ -43,28 +43,32 @@ def observe(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         given = request.META.get("HTTP_X_REQUEST_ID", "")
         identity = given if _USABLE_ID.fullmatch(given) else secrets.token_hex(12)
-        request_id.set(identity)
-        started = time.perf_counter()
-        response = get_response(request)
-        seconds = time.perf_counter() - started
-        # Django would add a line of its own for each refusal, with the path.
-        response._has_been_logged = True  # type: ignore[attr-defined]
-        response["X-Request-ID"] = identity
-        # The route's pattern, because a path can hold a token and a query a user's id.
-        route = request.resolver_match.route if request.resolver_match else "other"
-        method = request.method if request.method in _METHODS else "other"
-        _DURATION.labels(method, route, response.status_code).observe(seconds)
-        if route not in _UNLOGGED_ROUTES:
-            fields = {
-                "method": method,
-                "route": route,
-                "status": response.status_code,
-                "ms": round(seconds * 1000, 2),
-            }
-            logger.info("request", extra={"fields": fields})
-        return response
+        with serving(identity):
+            return _observed(get_response, request, identity)
 
     return middleware
+
+
+def _observed(get_response: Handler, request: HttpRequest, identity: str) -> HttpResponseBase:
+    started = time.perf_counter()
+    response = get_response(request)
+    seconds = time.perf_counter() - started
+    # Django would add a line of its own for each refusal, with the path.
+    response._has_been_logged = True  # type: ignore[attr-defined]
+    response["X-Request-ID"] = identity
+    # The route's pattern, because a path can hold a token and a query a user's id.
+    route = request.resolver_match.route if request.resolver_match else "other"
+    method = request.method if request.method in _METHODS else "other"
+    _DURATION.labels(method, route, response.status_code).observe(seconds)
+    if route not in _UNLOGGED_ROUTES:
+        fields = {
+            "method": method,
+            "route": route,
+            "status": response.status_code,
+            "ms": round(seconds * 1000, 2),
+        }
+        logger.info("request", extra={"fields": fields})
+    return response
 
 
 class _Queues:

@@ -1,8 +1,8 @@
-from django.contrib import admin
 from django.urls import include, path
 
 from config import health, observability
 from config.celery import app as celery_app  # noqa: F401  requests send tasks through it
+from core.admin.site import site
 from gateway.mcp.views import mcp
 
 urlpatterns = [
@@ -12,7 +12,7 @@ urlpatterns = [
     path("readyz", health.readyz),
     path("metrics", observability.metrics),
     path("", include("gateway.pages.urls")),
-    path("admin/", admin.site.urls),
+    path("admin/", site.urls),
 ]
 
 handler500 = "gateway.pages.errors.server_error"

@@ -11,6 +11,7 @@ from core.database.tenancy import in_tenant
 from core.errors import NotFound
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+View = Callable[..., HttpResponseBase]
 
 TOKEN_PATHS = ("/api/", "/mcp", "/healthz", "/readyz", "/metrics")
 CONTENT_SECURITY_POLICY = (
@@ -49,7 +50,7 @@ def token_paths(get_response: Handler) -> Handler:
     return middleware
 
 
-def own_transactions(view: Handler) -> Handler:
+def own_transactions(view: View) -> View:
     """Mark a page that opens its own transactions, to store files or report what followed a commit."""
     view.own_transactions = True  # type: ignore[attr-defined]
     return view

@@ -49,4 +49,4 @@ def change_settings(who: Principal, settings: Mapping[str, Any]) -> None:
     if changes:
         Tenant.objects.filter(pk=tenant.pk).update(**changes)
         shown = {name: "changed" if isinstance(value, str) else value for name, value in changes.items()}
-        audit.record(who, "tenant.changed", tenant, **shown)
+        audit.record(who, "tenant.changed", tenant, settings=shown)

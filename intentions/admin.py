@@ -42,11 +42,12 @@ class IntentionAdmin(TenantSafeAdmin[Intention]):
     list_filter = [StatusFilter, AgentFilter]
     search_fields = ["owner__external_id", "id__exact"]
     search_help_text = "A user id, or an intention's id."
-    fields = ["id", *list_display[1:], "created_at", "not_before", "last_surfaced_at", "resolved_at"]
+    details = ["created_at", "not_before", "last_surfaced_at", "resolved_at"]
 
     def visible_to(self, who: Principal) -> QuerySet[Intention]:
         wants = queries.at_present(super().visible_to(who), who.now).defer("content")
-        return wants.annotate(lapses=F("lapses_at"), now=Value(who.now))
+        timed: QuerySet[Intention] = wants.annotate(lapses=F("lapses_at"), now=Value(who.now))
+        return timed
 
     @admin.display(description="status")
     def status_now(self, want: Any) -> str:

@@ -50,7 +50,7 @@ def log(who: Principal, wish: Wish) -> Logged:
 
 def _log(who: Principal, wish: Wish, vector: Any) -> Logged:
     digest = hashlib.sha256(sameness.normalise(wish.content).encode()).hexdigest()[:32]
-    neighbours = _neighbours(who, digest, vector)
+    neighbours = _neighbours(who, wish.content, digest, vector)
     same = next(
         (
             row
@@ -69,7 +69,7 @@ def _log(who: Principal, wish: Wish, vector: Any) -> Logged:
     return Logged(same.pk, "refreshed", similar_ids)
 
 
-def _neighbours(who: Principal, digest: str, vector: Any) -> list[Any]:
+def _neighbours(who: Principal, content: str, digest: str, vector: Any) -> list[Any]:
     """This person's live or lately resolved wants that are near, nearest first. The search is exact."""
     since = who.now - timedelta(seconds=queries.brakes_of(who.agent).suppress_seconds)
     by_vector = (
@@ -82,11 +82,12 @@ def _neighbours(who: Principal, digest: str, vector: Any) -> list[Any]:
         queries.wants_of(who, who.person)
         .alias(over_at=Coalesce("resolved_at", "lapses_at"))
         .annotate(cosine=cosine)
-        .filter(Q(over_at__gt=since), cosine__gte=sameness.NEIGHBOUR_COSINE)
+        .filter(Q(over_at__gt=since), cosine__gte=sameness.FARTHEST_COSINE)
         .order_by("-cosine", "-over_at")
     )
     fields = ("pk", "content", "content_digest", "present_status", "refreshed_in_rounds", "cosine")
-    return list(near.values_list(*fields, named=True)[:NEIGHBOURS])
+    nearest = near.values_list(*fields, named=True)[:NEIGHBOURS]
+    return [row for row in nearest if sameness.similar_wants(row.content, content, row.cosine)]
 
 
 def _create(who: Principal, wish: Wish, digest: str, vector: Any) -> Intention:

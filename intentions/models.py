@@ -82,9 +82,7 @@ class Intention(OwnedRow):
             ),
         ]
         indexes = [
-            models.Index(
-                fields=["tenant", "owner", "agent"], condition=Q(status__in=UNRESOLVED), name="open_wants"
-            ),
+            models.Index(fields=["owner", "agent"], condition=Q(status__in=UNRESOLVED), name="open_wants"),
             models.Index(
                 fields=["agent", "resolved_at"], condition=Q(resolved_at__isnull=False), name="resolved_wants"
             ),

@@ -97,7 +97,10 @@ def at_present(intentions: QuerySet[Intention], now: datetime) -> QuerySet[Any]:
                 default=Cast("status", TextField()),
             ),
             present_salience=Case(
-                When(_UNRESOLVED, then=decay.salience_at(moment, brake("half_life_seconds"))),
+                When(
+                    _UNRESOLVED,
+                    then=decay.salience_at(Least(moment, "lapses_at"), brake("half_life_seconds")),
+                ),
                 default=Cast("salience", FloatField()),
             ),
             offers_left=brake("max_surfacings") - F("surfacings"),

@@ -8,7 +8,7 @@ from core.principal import Principal, Standing
 
 
 class ShareForm(forms.Form):
-    """Groups and operators are listed. A colleague has to be named, so that nobody can browse the tenant's people."""
+    """Groups and operators are listed. A colleague has to be named, so nobody can browse the people."""
 
     colleague = forms.CharField(
         label=_("A colleague"),

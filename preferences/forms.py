@@ -71,7 +71,7 @@ def _text(schema: Schema, current: str | None) -> forms.Field:
 def _field_for(schema: Schema, current: Any) -> forms.Field:
     if "enum" in schema:
         return _one_of(schema["enum"], current)
-    bounds = {"min_value": schema.get("minimum"), "max_value": schema.get("maximum")}
+    bounds: dict[str, Any] = {"min_value": schema.get("minimum"), "max_value": schema.get("maximum")}
     match schema["type"]:
         case "boolean":
             return _one_of([True, False], current)

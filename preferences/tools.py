@@ -10,7 +10,6 @@ from core.tools import Replay, Tool
 from preferences import actions, queries
 from preferences.models import Action, Proposal
 
-
 Value = Annotated[
     str | int | float | bool | list[str], or_else("Give a string, a number, a boolean or a list of strings.")
 ]

@@ -12,3 +12,4 @@ from config.settings import *  # noqa: E402, F403
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 LOGGING["loggers"]["sayso.requests"]["level"] = "WARNING"  # noqa: F405
+WHITENOISE_AUTOREFRESH = True  # or every test client would index the static files afresh

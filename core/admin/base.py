@@ -1,6 +1,6 @@
 """The base of every admin. It reads through `visible_to`, and never saves or deletes by itself."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -28,7 +28,7 @@ _FILTER_LOOKUPS = ("exact", "gte", "lt", "isnull")
 
 
 class TenantSafeAdmin(admin.ModelAdmin[M]):
-    """Only what a subclass names can be shown, searched or filtered by, so a new column is private by default."""
+    """Only what a subclass names can be shown, searched or filtered by: a new column is private."""
 
     needs: ClassVar[Standing] = Standing.OPERATOR
     about: ClassVar[str] = ""
@@ -36,10 +36,12 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
     in_menu: ClassVar[bool] = True
     # Further menu entries, each a title and the query string of a filtered list.
     shortcuts: ClassVar[Mapping[str, str]] = {}
+    # What a row's page shows after the list's columns, unless `fields` names everything.
+    details: ClassVar[Sequence[str]] = ()
     # Foreign keys by whose id other pages link to this list.
     linked_by: ClassVar[Sequence[str]] = ()
 
-    ordering: Sequence[str] = ["-pk"]
+    ordering = ["-pk"]
     list_per_page = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -80,13 +82,14 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
         return row
 
     def get_fields(self, request: HttpRequest, obj: M | None = None) -> Any:
-        return self.fields or ["id" if name == "short_id" else name for name in self.list_display]
+        columns = ["id" if name == "short_id" else name for name in self.list_display]
+        return self.fields or [*columns, *self.details]
 
     def get_readonly_fields(self, request: HttpRequest, obj: M | None = None) -> Any:
         return self.get_fields(request, obj)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django would filter by any column, and `?content__startswith=` spells out a text that is not shown."""
+        """Django would filter by any column, and `?content__startswith=` spells out a hidden text."""
         offered = set(self.linked_by)
         for entry in self.list_filter:
             if isinstance(entry, str):
@@ -116,7 +119,8 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
     def get_urls(self) -> list[URLPattern]:
         def route(pattern: str, view: Any, page: str) -> URLPattern:
             name = f"{self.opts.app_label}_{self.opts.model_name}_{page}"
-            return path(pattern, self.admin_site.admin_view(view), name=name)
+            guarded: Callable[..., HttpResponseBase] = self.admin_site.admin_view(view)
+            return path(pattern, guarded, name=name)
 
         routes = [
             route("", self.changelist_view, "changelist"),
@@ -140,7 +144,7 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
             **self.admin_site.each_context(request),
             "opts": self.opts,
             "title": title,
-            "subtitle": row and capfirst(self.opts.verbose_name) + ": " + self.name_of(row),
+            "subtitle": row and f"{capfirst(self.opts.verbose_name)}: {self.name_of(row)}",
             "original": row,
             "row_name": row and self.name_of(row),
         }

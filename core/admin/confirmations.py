@@ -19,7 +19,8 @@ class ConfirmationAdmin(TenantSafeAdmin[Any]):
         has_expired = When(
             status=ConfirmationStatus.PENDING, expires_at__lte=who.now, then=Value(ConfirmationStatus.EXPIRED)
         )
-        return super().visible_to(who).annotate(outcome=Case(has_expired, default=F("status")))
+        rows: QuerySet[Any] = super().visible_to(who).annotate(outcome=Case(has_expired, default=F("status")))
+        return rows
 
     @admin.display(description="status")
     def outcome(self, confirmation: Any) -> str:

@@ -26,11 +26,10 @@ class GrantAdmin(TenantSafeAdmin[Any]):
     list_select_related = ["content_object"]
 
     def visible_to(self, who: Principal) -> QuerySet[Any]:
-        grants: QuerySet[Any] = self.model.rows.visible_to(who)
-        if issubclass(self.model, UserGrant):
-            person = Person.objects.visible_to(who).filter(account=OuterRef("user"))
-            return grants.annotate(grantee=Subquery(person.values("external_id")))
-        return grants.annotate(grantee=F("group__tenant_group__title"))
+        person = Person.objects.visible_to(who).filter(account=OuterRef("user")).values("external_id")
+        name = Subquery(person) if issubclass(self.model, UserGrant) else F("group__tenant_group__title")
+        grants: QuerySet[Any] = self.model.rows.visible_to(who).annotate(grantee=name)
+        return grants
 
     def grantee(self, grant: Any) -> str:
         return str(grant.grantee)

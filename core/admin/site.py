@@ -22,7 +22,7 @@ from core.admin import rights
 from core.admin.operations import Operation
 from core.admin.panels import Panel
 from core.errors import NotFound
-from core.models import Tenant
+from core.models import Person, Tenant
 from core.principal import Standing
 
 Panels = Callable[[HttpRequest, Any], Iterable[Panel]]
@@ -157,8 +157,8 @@ class Site(admin.AdminSite):
 def _tenants_run_by(request: HttpRequest) -> QuerySet[Tenant]:
     if not logins.may_switch_tenant(request):
         return Tenant.objects.none()
-    memberships = request.user.memberships.filter(erasing=False).exclude(standing=Standing.MEMBER)  # type: ignore[union-attr]
-    return Tenant.objects.filter(pk__in=memberships.values("tenant"))
+    memberships = Person.objects.filter(account_id=str(request.user.pk), erasing=False)
+    return Tenant.objects.filter(pk__in=memberships.exclude(standing=Standing.MEMBER).values("tenant"))
 
 
 site = Site()

@@ -19,6 +19,14 @@ from core.admin.site import site
 from core.models import Account, Tenant
 from core.principal import Principal, Standing
 
+SETTINGS = [
+    "title",
+    "return_url",
+    "material_retention_days",
+    "intention_retention_days",
+    "history_retention_days",
+    "audit_retention_days",
+]
 SIGN_IN = ["sign_in_links", "login_url", "oidc_issuer", "oidc_client_id", "oidc_user_claim"]
 # A periodic task is overdue once it has missed a turn and this long has passed too.
 GRACE = timedelta(minutes=2)
@@ -30,15 +38,6 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
     ordering = ["name"]
     list_display = ["name", "title", "created_at"]
     search_fields = ["name", "title"]
-    fields = [
-        "name",
-        "title",
-        "return_url",
-        "material_retention_days",
-        "intention_retention_days",
-        "history_retention_days",
-        "audit_retention_days",
-    ]
 
     def has_view_permission(self, request: HttpRequest, obj: Tenant | None = None) -> bool:
         return rights.is_superuser(request) or super().has_view_permission(request)
@@ -49,7 +48,7 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
         return Tenant.objects.filter(pk=rights.operator(request).tenant_id)
 
     def get_fields(self, request: HttpRequest, obj: Tenant | None = None) -> Any:
-        return [*self.fields, *(SIGN_IN if rights.has_standing(request, Standing.ADMIN) else [])]
+        return ["name", *SETTINGS, *(SIGN_IN if rights.has_standing(request, Standing.ADMIN) else [])]
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         tenant = Tenant.objects.get(pk=who.tenant_id)
@@ -137,7 +136,7 @@ class Settings(RowOperation[Tenant]):
 class EditTenant(Settings):
     title = "Edit settings"
     explanation = "Shortening a retention deletes what is older, for good."
-    names = TenantAdmin.fields[1:]
+    names = SETTINGS
 
 
 @site.operation(Tenant)

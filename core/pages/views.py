@@ -16,9 +16,8 @@ from django.views.decorators.http import require_http_methods
 from django_stubs_ext import StrOrPromise
 
 from core.errors import Invalid, NotFound, Problem
+from core.middleware import View
 from core.pages.visitors import send_to_sign_in
-
-View = Callable[..., HttpResponseBase]
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def host_login_url(tenant: Tenant | None, wanted_path: str) -> str | None:
 
 
 def send_to_sign_in(request: HttpRequest, wanted_path: str) -> HttpResponse:
-    # The CSP's form-action also stops a redirect that leaves the site after a POST, so the login page links there.
+    # After a POST the CSP's form-action stops a redirect that leaves the site, so the login page links there.
     if request.method != "POST" and (host := host_login_url(tenant_for(request, wanted_path), wanted_path)):
         return HttpResponseRedirect(host)
     query = {"next": wanted_path, "tenant": request.GET.get("tenant")}

@@ -28,7 +28,7 @@ class ErasureAdmin(TenantSafeAdmin[Erasure]):
     about = "A finished erasure no longer says whose it was."
     list_display = ["short_id", "status", "progress", "created_at", "finished_at"]
     list_filter = ["status"]
-    fields = ["id", *list_display[1:], "counts"]
+    details = ["counts"]
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         count = self.visible_to(who).filter(status__in=UNFINISHED).count()

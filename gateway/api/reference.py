@@ -18,7 +18,7 @@ DOCS_POLICY = (
 
 @cache  # generating it takes far longer than anyone without a credential should be able to ask for
 def schema_json() -> bytes:
-    generated = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    generated = SchemaGenerator().get_schema(public=True)
     return to_json(generated, indent=2) + b"\n"
 
 

@@ -88,12 +88,13 @@ def activity(request: PageRequest) -> HttpResponse:
 
 
 def _described(who: Principal, entries: Sequence[AuditEntry]) -> Iterator[dict[str, Any]]:
-    actor_ids = {entry.actor_id for entry in entries}
+    actor_ids = {entry.actor_id for entry in entries if entry.actor_id}
     agents = Agent.objects.visible_to(who).filter(pk__in=actor_ids)
     actors: dict[Any, object] = {agent.pk: agent.title or agent for agent in agents}
     actors |= Person.objects.filter(tenant_id=who.tenant_id, pk__in=actor_ids).in_bulk()
     # An agent that read a shared file did so for someone else, and the file's owner may know for whom.
-    rounds = Round.objects.filter(pk__in={entry.round_id for entry in entries}).exclude(owner_id=who.person)
+    round_ids = {entry.round_id for entry in entries if entry.round_id}
+    rounds = Round.objects.filter(pk__in=round_ids).exclude(owner_id=who.person)
     on_behalf = dict(rounds.values_list("pk", "owner__external_id"))
     subjects = _subjects(who, entries)
     for entry in entries:

@@ -74,7 +74,7 @@ def by_password(request: HttpRequest) -> HttpResponse:
         "next": path,
         "tenant": tenant,
         "fresh": fresh,
-        "ask_for_tenant": not fresh and Tenant.objects.exclude(pk=tenant and tenant.pk).exists(),
+        "ask_for_tenant": not fresh and Tenant.objects.exclude(name=tenant.name if tenant else "").exists(),
         "oidc_url": _oidc_url(tenant, path, fresh),
         # A link is never fresh enough for a sensitive key, and never opens the admin.
         "host_url": None if fresh or path.startswith("/admin/") else visitors.host_login_url(tenant, path),

@@ -37,7 +37,7 @@ CREATE TABLE intentions_intention (
     source_conversation_id varchar(255),
     PRIMARY KEY (agent_id, intention_id)
 ) PARTITION BY HASH (agent_id);
-CREATE INDEX wants_by_owner ON intentions_intention (owner_id);
+CREATE INDEX wants_by_owner ON intentions_intention (owner_id, agent_id);
 """ + "".join(
     # Half-full pages let the decay pass rewrite every row in place, without touching an index.
     f"CREATE TABLE intentions_intention_{number} PARTITION OF intentions_intention"
@@ -260,7 +260,7 @@ class Migration(migrations.Migration):
             "intention",
             models.Index(
                 condition=models.Q(("status__in", ("open", "asked"))),
-                fields=["tenant", "owner", "agent"],
+                fields=["owner", "agent"],
                 name="open_wants",
             ),
         ),

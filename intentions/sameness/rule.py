@@ -10,7 +10,9 @@ from intentions.sameness.lexicon import Kind
 from intentions.sameness.roles import roles_differ
 from intentions.sameness.wording import Word, Wording, normalise, read
 
-# From here a want is worth naming as similar. Changing one name can cost this much.
+# Changing one name in a short want can cost this much.
+FARTHEST_COSINE = 0.25
+# From here a want is worth naming as similar, however it is worded.
 NEIGHBOUR_COSINE = 0.60
 # Every word has its counterpart.
 PARAPHRASE_COSINE = 0.65
@@ -31,6 +33,12 @@ def same_want(a: str, b: str, cosine: float) -> bool:
         return True
     # Sorted, so that the answer cannot depend on which want came first.
     return bool(cosine >= NEIGHBOUR_COSINE and cosine >= _cosine_needed(*map(read, sorted([a, b]))))
+
+
+def similar_wants(a: str, b: str, cosine: float) -> bool:
+    """Whether an agent that logs one should hear of the other: they share a topic, or most of their words."""
+    ours, theirs = (set(normalise(text).split()) for text in (a, b))
+    return cosine >= NEIGHBOUR_COSINE or 2 * len(ours & theirs) > len(ours | theirs)
 
 
 def _cosine_needed(a: Wording, b: Wording) -> float:

@@ -36,7 +36,7 @@ class CandidateAdmin(ConfirmationAdmin):
     list_display = ["short_id", "owner", "target", "origin", "outcome", "created_at"]
     list_select_related = ["owner", "material"]
     search_fields = ["owner__external_id"]
-    fields = [*list_display, "material", "agent_name", "expires_at", "decided_at", "signed_in_by"]
+    details = ["material", "agent_name", "expires_at", "decided_at", "signed_in_by"]
 
 
 @admin.register(Extraction, site=site)
@@ -46,7 +46,7 @@ class ExtractionAdmin(TenantSafeAdmin[Extraction]):
     list_display = ["short_id", "version", "parser", "status", "failure_code", "characters", "created_at"]
     list_filter = ["status", "created_at"]
     search_fields = ["material__id__exact", "parser"]
-    fields = [*list_display, "material", "parser_version", "recognised", "embedded_with"]
+    details = ["material", "parser_version", "recognised", "embedded_with"]
 
     def visible_to(self, who: Principal) -> QuerySet[Extraction]:
         return super().visible_to(who).defer("keyword_index", "passage_ends", "sections")

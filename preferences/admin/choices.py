@@ -32,12 +32,10 @@ _OUTCOMES: dict[str, Series] = {
 
 @admin.register(Proposal, site=site)
 class ProposalAdmin(ConfirmationAdmin):
-    about = "Requests to change a preference. Only the person sees the values and decides. Propose on a key's page."
+    about = "Only the person sees a proposal's values, and decides. Propose on a key's page."
     list_display = ["short_id", "owner", "agent_name", "key", "origin", "outcome", "created_at"]
     search_fields = ["owner__external_id", "key", "agent_name"]
-    fields = [
-        "id",
-        *list_display[1:],
+    details = [
         "action",
         "expires_at",
         "decided_at",
@@ -62,7 +60,7 @@ class PreferenceAdmin(TenantSafeAdmin[Preference]):
     list_display = ["key", "owner", "agent", "updated_at"]
     list_select_related = ["owner"]
     search_fields = ["owner__external_id", "key", "public_id__exact"]
-    fields = ["public_id", *list_display, "set_via_session"]
+    details = ["public_id", "set_via_session"]
 
     def name_of(self, row: Preference) -> str:
         return row.key

@@ -1,4 +1,4 @@
-"""Between a key's JSON Schema and the fields of its form. Whatever no field holds exactly stays in `rules`."""
+"""Between a key's JSON Schema and the fields of its form. What no field holds exactly stays in `rules`."""
 
 import json
 import math

@@ -29,7 +29,7 @@ class RoleConfigurationAdmin(RoleAdmin):
     ]
     list_select_related = ["session__agent"]
     search_fields = ["role", "session__id__exact"]
-    fields = [*list_display[:-1], "created_at", "updated_at"]
+    details = ["created_at"]
 
     def agent(self, configuration: RoleConfiguration) -> str:
         return configuration.session.agent.full_name

@@ -15,7 +15,7 @@ from roles.models import DeclaredRole, RoleFields
 
 _LISTS = {
     "skills": "The host's own names for its skills.",
-    "tools": "Such as preference.get or material.read; sayso.* stands for all of Sayso's. The host's own tools too.",
+    "tools": "Such as material.read, or the host's own. sayso.* stands for all of Sayso's.",
 }
 
 

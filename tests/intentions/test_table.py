@@ -1,5 +1,7 @@
 import pytest
 
+from core.models import Agent
+from core.principal import Actor, Principal
 from intentions import queries
 
 OWN = ["the ferns", "a passport", "their marathon", "the tax return", "piano lessons"]
@@ -30,9 +32,11 @@ def crowd(host, talk, sql):
     talk("bob").call("intention.log", content="Ask them about the ferns")
     copy = """
         INSERT INTO intentions_intention SELECT copy.*
-        FROM (SELECT * FROM intentions_intention WHERE owner_id = %s LIMIT 1) AS want, generate_series(1, %s) AS n,
-             jsonb_populate_record(want, %s::jsonb || jsonb_build_object('intention_id', md5(n || want.content)))
-             AS copy
+        FROM (SELECT row AS want FROM intentions_intention AS row WHERE owner_id = %s LIMIT 1) AS one,
+             generate_series(1, %s) AS n,
+             jsonb_populate_record(
+                 want, %s::jsonb || jsonb_build_object('intention_id', md5(n || (want).content))
+             ) AS copy
     """
     sql(copy, [host.person("bob").pk, 20_000, "{}"])
     sql(
@@ -51,7 +55,8 @@ def test_a_users_few_rows_are_all_found_in_a_crowd_and_through_the_partial_index
 
     person = host.person("ann")
     with host.inside():
-        plan = queries.unresolved(queries.wants_of(host.who, person.pk)).explain()
+        agent = Principal(Actor.AGENT, host.tenant.pk, person_id=person.pk, agent_id=Agent.objects.get().pk)
+        plan = queries.unresolved(queries.wants_of(agent, person.pk)).explain()
     parts = sql("SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = 'open_wants'::regclass")
     (filled,) = sql("SELECT DISTINCT tableoid::regclass::text FROM intentions_intention")[0]
     assert [name for (name,) in parts if name.startswith(filled) and name in plan], plan

@@ -35,7 +35,7 @@ def test_a_dead_workers_job_is_taken_over_unless_it_keeps_killing_them(
 ):
     material = ann.upload("Some text.", parse=False)
     sql(
-        "UPDATE materials_material SET lease_id = gen_random_uuid(), leased_until = now() + %s, attempts = %s",
+        "UPDATE materials_material SET (lease_id, leased_until, attempts) = (uuidv7(), now() + %s, %s)",
         [jobs.LEASE, deaths],
     )
     work()

@@ -1,0 +1,145 @@
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+
+from core.models import Account
+from core.principal import Standing
+from tests.cast import AGENT, Api, stored_files, work
+from tests.world import World
+
+
+@pytest.fixture
+def admin(host):
+    return host.browser("ada", Standing.ADMIN)
+
+
+def send(browser, path, **form):
+    """Gives the form's errors."""
+    page = browser.post(f"/admin/{path}/", form)
+    assert page.status_code in (200, 302)
+    return dict(page.context["form"].errors) if page.context and "form" in page.context else {}
+
+
+def only(sql, table, condition="true"):
+    ((row,),) = sql(f"SELECT id FROM {table} WHERE {condition}")
+    return row
+
+
+@pytest.mark.parametrize(
+    ("form", "field"),
+    [
+        ({"type": "integer", "default": "many"}, "default"),
+        ({"type": "integer", "maximum": "3", "default": "4"}, "default"),
+        ({"type": "string", "pattern": "(unclosed"}, "pattern"),
+        ({"type": "string", "rules": '{"format": "email"}'}, "rules"),
+        ({"type": "string", "key": "language"}, "key"),
+    ],
+)
+def test_a_mistake_in_a_key_is_shown_at_its_field(admin, sql, form, field):
+    given = {"agent": only(sql, "core_agent"), "key": "new", **form}
+    assert list(send(admin, "preferences/preferencekey/add", **given)) == [field]
+
+
+def test_saving_a_keys_form_untouched_changes_nothing(host, admin, sql):
+    before = host.get(f"/agents/{AGENT}")["preferences"]
+    for (key,) in sql("SELECT id FROM preferences_preferencekey"):
+        path = f"preferences/preferencekey/{key}/edit"
+        assert send(admin, path, **admin.get(f"/admin/{path}/").context["form"].initial) == {}
+    assert host.get(f"/agents/{AGENT}")["preferences"] == before
+
+
+@pytest.mark.parametrize(
+    ("choice", "named", "tools"), [("all", "", None), ("none", "", []), ("these", "a\nb", ["a", "b"])]
+)
+def test_all_none_and_these_stay_apart(host, ann, admin, sql, choice, named, tools):
+    form = {"role": "dev", "skills": "all", "tools": choice, "tools_named": named}
+    assert send(admin, f"core/session/{ann.id}/configure-role", **form) == {}
+    assert ann.round()["role"]["tools"] == tools
+
+    send(admin, f"roles/roleconfiguration/{only(sql, 'roles_roleconfiguration')}/delete")
+    assert ann.round()["role"]["source"] == "builtin"
+
+
+def test_an_operators_proposal_waits_for_the_person(host, ann, admin, sql):
+    key = only(sql, "preferences_preferencekey", "key = 'nickname'")
+    assert (
+        send(admin, f"preferences/preferencekey/{key}/propose", user="ann", action="set", value="Annie") == {}
+    )
+    assert ann.preferences()["nickname"]["source"] == "unset"
+
+    ann.decide(host.get("/confirmations?user=ann")["results"][0])
+    assert (ann.preferences()["nickname"]["value"], ann.preferences()["nickname"]["set_via_session"]) == (
+        "Annie",
+        None,
+    )
+
+
+def test_a_host_key_is_shown_once_notes_its_use_and_can_be_revoked(admin, sql):
+    key = Api(admin.post("/admin/core/hostkey/add/", {"label": "chat"}).context["done"].secrets["Host key"])
+    key.get("/agents")
+    row = only(sql, "core_hostkey", "label = 'chat' AND last_used_at IS NOT NULL")
+    assert key.credential not in admin.get(f"/admin/core/hostkey/{row}/change/").text
+
+    send(admin, f"core/hostkey/{row}/revoke")
+    key.get("/agents", expect=401)
+
+
+def test_a_grant_is_in_the_searchable_trail(host, admin, sql):
+    delegate = host.person("dee", Standing.DELEGATE)
+    send(admin, f"core/agent/{only(sql, 'core_agent')}/grant", grantee=delegate.pk)
+    found = admin.get("/admin/core/auditentry/", {"q": "grant ada"}).context["cl"].result_list
+    assert [entry.action for entry in found] == ["grant.given"]
+
+
+def test_the_inspector_shows_a_rounds_role_ranges_calls_and_citations(host, admin):
+    page = admin.get(f"/admin/core/round/{World(host).round['id']}/change/")
+    tables = {panel.title: panel.rows for panel in page.context["panels"]}
+
+    assert ("nickname", "the person's choice") in tables["Preferences"]
+    assert [row[1:] for row in tables["Ranges delivered, in characters"]] == [("0–30", "0–30")]
+    assert [row[1] for row in tables["Tool calls"]] == ["material.cite", "preference.propose"]
+    assert [row[2:4] for row in tables["Citations"]] == [("verified", "0–10")]
+
+
+def test_the_home_page_counts_what_needs_attention(host, ann, clock):
+    ann.keep(ann.upload("A guide."), "shared")
+    ann.upload(b"%PDF-1.7 broken", "broken.pdf")
+    ann.upload("Never parsed.", parse=False)
+    clock.shift(timedelta(minutes=11))
+
+    home = host.browser("olga", Standing.OPERATOR).get("/admin/").context
+    urgent = {notice.label for notice in home["notices"] if notice.urgent}
+
+    assert urgent == {"Reviews waiting", "Failed parses", "Stuck parses", "The worker last ran"}
+    assert len(home["plots"]) == 3
+
+
+def test_an_intentions_page_plots_its_salience(host, admin):
+    page = admin.get(f"/admin/intentions/intention/{World(host).intention['id']}/change/").text
+    assert all(part in page for part in ("<svg", "Next possible offer", "0.50"))
+
+
+def test_deleting_an_agent_keeps_what_people_saved(host, ann, admin, sql):
+    ann.save("language", "de")
+    ann.upload("Not kept.")
+    assert send(admin, f"core/agent/{only(sql, 'core_agent')}/delete", confirmation=AGENT) == {}
+    work()
+    assert (sql("SELECT key FROM preferences_preference"), stored_files()) == ([("language",)], [])
+
+
+def test_a_superuser_creates_a_tenant_and_deletes_one_with_all_its_data(host, other_host, database_text):
+    World(host)
+    survivor = other_host.session("ann")
+    survivor.save("language", "de")
+    Account.objects.create_superuser("root", password="a long phrase")
+    root = Client()
+    root.post("/login", {"username": "root", "password": "a long phrase"})
+
+    assert send(root, "core/tenant/add", name="initech") == {}
+    assert send(root, f"core/tenant/{host.tenant.pk}/delete", confirmation="acme") == {}
+
+    assert str(host.tenant.pk) not in database_text()
+    assert stored_files() == []
+    assert survivor.preferences()["language"]["value"] == "de"
+    assert "initech" in root.get("/admin/").text

@@ -1,0 +1,81 @@
+import time
+
+import httpx
+import pytest
+from django.test import Client
+
+from core.models import Tenant
+from tests.pages.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
+
+
+@pytest.fixture
+def provider(host, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with IdentityProvider() as running:
+        Tenant.objects.update(
+            oidc_issuer=running.issuer, oidc_client_id=CLIENT_ID, oidc_client_secret=CLIENT_SECRET
+        )
+        yield running
+        running.shutdown()
+
+
+def sign_in(browser, to="/me/", returning_in=None):
+    at_provider = browser.get("/oidc/acme/login", {"next": to})["Location"]
+    return (returning_in or browser).get(httpx.get(at_provider).headers["Location"])
+
+
+def is_signed_in(browser):
+    return browser.get("/me/").status_code == 200
+
+
+def test_the_configured_claim_names_the_hosts_user_who_lands_where_they_wanted(provider, ann, sql):
+    Tenant.objects.update(oidc_user_claim="staff_id")
+    provider.claims = {"sub": "8f1", "staff_id": "ann", "email": "bob"}
+    wanted, browser = f"/confirm/{ann.propose('language', 'de')['id']}", Client()
+    assert "/oidc/acme/login" in browser.get(wanted, follow=True).text
+
+    assert sign_in(browser, wanted)["Location"] == wanted
+    browser.post(wanted, {"decision": "confirm"})
+
+    assert sql("SELECT status, signed_in_by FROM preferences_proposal") == [("confirmed", "oidc")]
+
+
+@pytest.mark.parametrize(("verified", "admitted"), [(True, True), (False, False), (None, False)])
+def test_an_email_counts_only_if_the_provider_verified_it(provider, verified, admitted):
+    Tenant.objects.update(oidc_user_claim="email")
+    provider.claims = {"sub": "8f1", "email": "ann@acme.test", "email_verified": verified}
+    browser = Client()
+    sign_in(browser)
+    assert is_signed_in(browser) is admitted
+
+
+@pytest.mark.parametrize("wrong", [{"aud": "another client"}, {"iss": "https://a.test"}, {"exp": 1}])
+def test_a_token_that_is_not_for_this_sign_in_is_refused(provider, wrong):
+    provider.claims |= wrong
+    browser = Client()
+    assert sign_in(browser).status_code == 403
+    assert not is_signed_in(browser)
+
+
+def test_an_answer_works_only_in_the_browser_that_asked(provider):
+    victim = Client()
+    assert sign_in(Client(), returning_in=victim).status_code == 403
+    assert not is_signed_in(victim)
+
+
+def test_an_old_session_at_the_provider_is_not_a_fresh_sign_in(provider, host, ann):
+    host.declare(preferences={"payee": {"type": "string", "sensitive": True}})
+    provider.claims["auth_time"] = int(time.time()) - 3600
+    proposal, browser = ann.propose("payee", "someone"), Client()
+
+    sign_in(browser)
+    browser.post(f"/confirm/{proposal['id']}", {"decision": "confirm"})
+
+    assert ann.call("preference.status", id=proposal["id"])["status"] == "pending"
+
+
+def test_a_provider_that_is_down_gets_a_page_that_says_so(provider):
+    provider.shutdown()
+    provider.server_close()
+    page = Client().get("/oidc/acme/login")
+    assert (page.status_code, "did not answer" in page.text) == (502, True)

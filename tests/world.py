@@ -1,0 +1,68 @@
+"""A tenant with at least one row in every table. What only its owner may read holds `PRIVATE`."""
+
+from core import access, credentials, people
+from core.models import Agent, Person, PersonalKey
+from core.principal import Actor, Principal, Standing
+from intentions import actions as intentions
+from materials import sharing
+from materials.models import Material
+from roles.models import RoleConfiguration
+from tests.cast import AGENT, work
+
+PRIVATE = "zq9private"
+
+
+class World:
+    """Ann owns everything. She shared one kept file with Grace, and offered another for review."""
+
+    def __init__(self, host, owner="ann"):
+        self.host, self.owner = host, owner
+        self._declare()
+        self.session = session = host.session(owner)
+        self.confirmed = session.save("nickname", f"{PRIVATE} value", reason=f"{PRIVATE} reason")
+        self.material = session.keep(session.upload(f"{PRIVATE} text of a kept file", f"{PRIVATE}.txt"))
+        self.offered = session.keep(session.upload("A guide for everyone.", "guide.txt"), "shared")
+        self.round = session.round(self.material, key=f"round of {owner}")
+        self.intention = session.call("intention.log", content=f"Ask about {PRIVATE}")["intention"]
+        self.round = session.round(self.material)
+        session.call("material.cite", citations=[{"material": self.material["id"], "quote": PRIVATE}])
+        self.proposal = session.propose("topics", [PRIVATE], reason=PRIVATE)
+        host.put(f"{session.path}/roles/review", {"tools": "material.read"})
+        self.link = host.post("/sign-in-links", {"user": owner, "next": "/me/"})["url"]
+        self._grant()
+        host.person(f"{owner}'s late colleague")
+        self.erasure = host.post("/erasures", {"user": f"{owner}'s late colleague"})
+        self.export = host.post("/exports", {"user": owner})
+        work()
+
+    def _declare(self):
+        self.host.declare(roles={"expert": {"tools": "sayso.*"}}, intentions={"max_surfacings": 4})
+        self.host.put(f"/agents/{AGENT}/policies/emoji", {"value": True, "locked": False})
+        self.host.put("/prompts/expert", {"text": "Be exact."})
+
+    def _grant(self):
+        host = self.host
+        self.person, self.grantee = host.person(self.owner), host.person("grace")
+        self.who = Principal(Actor.PERSON, host.tenant.pk, person_id=self.person.pk)
+        delegate = host.person(f"delegate for {self.owner}", Standing.DELEGATE)
+        with host.inside():
+            agent = Agent.objects.named(AGENT)
+            self.group = people.create_group(host.who, f"Team of {self.owner}")
+            configuration = RoleConfiguration.objects.get(session_id=self.session.id)
+            for grantee in (self.grantee, self.group):
+                sharing.share(self.who, self.material["id"], grantee)
+            for grantee in (delegate, self.group):
+                access.grant(host.who, "change_agent", agent, grantee)
+                access.grant(host.who, "change_roleconfiguration", configuration, grantee)
+            self.key, self.secret = credentials.issue_personal_key(self.who, agent, "dev", PRIVATE)
+            intentions.set_paused(self.who, True)
+
+    def row_of(self, model):
+        """The id of one of this tenant's rows."""
+        chosen = {Material: self.material["id"], Person: self.person.pk, PersonalKey: self.key.pk}
+        chosen |= {
+            type(self.host.tenant): self.host.tenant.pk,
+            type(self.person.account): self.person.account_id,
+        }
+        with self.host.inside():
+            return chosen.get(model) or model._base_manager.filter(tenant=self.host.tenant).earliest("pk").pk
