@@ -109,7 +109,7 @@ def test_the_home_page_counts_what_needs_attention(host, ann, clock):
     clock.shift(timedelta(minutes=11))
 
     home = host.browser("olga", Standing.OPERATOR).get("/admin/").context
-    urgent = {notice.label for notice in home["notices"] if notice.urgent}
+    urgent = {notice.label for notice in home["notices"] if notice.needs_attention}
 
     assert urgent == {"Reviews waiting", "Failed parses", "Stuck parses", "The worker last ran"}
     assert len(home["plots"]) == 3

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 375, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
-PATIENCE_MS = 60_000  # it only keeps a failure from hanging
+PATIENCE_MS = 30_000  # it only keeps a failure from hanging
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 

@@ -76,7 +76,7 @@ def test_a_personal_key_is_shown_once_and_opens_only_its_owners_sessions(host, a
 
     session = key.post("/sessions", {"agent": AGENT})
     assert session["user"] == "ann"
-    key.post("/sessions", {"agent": AGENT, "user": "bob"}, expect=403)
+    key.post("/sessions", {"agent": AGENT, "user": "bob"}, expect=404)
     key.post(f"/sessions/{session['id']}/rounds", {"role": "review"}, expect=403)
     key.post(f"{ann.path}/rounds", expect=404)
     key.post("/sign-in-links", {"user": "ann"}, expect=403)
