@@ -29,6 +29,8 @@ class Done:
 class Operation(forms.Form):
     """Offered on a model's list."""
 
+    do_not_call_in_templates = True  # the buttons are drawn from the classes
+
     slug: ClassVar[str] = "add"
     title: ClassVar[str]
     explanation: ClassVar[str] = ""

@@ -1,6 +1,5 @@
 """Each limit, at its value and just past it. The parsers' own are in `tests/materials/parsing`."""
 
-import json
 from datetime import timedelta
 from uuid import uuid4
 
@@ -88,8 +87,7 @@ def test_an_agents_keys(host):
 
 
 def test_a_value_and_a_reason(ann):
-    value = "é" * (2 * KIB - 1)
-    assert len(json.dumps(value, ensure_ascii=False).encode()) == 4 * KIB
+    value = "é" * 2 * KIB
     ann.propose("nickname", value, reason="é" * 280)
     assert names(ann.propose("nickname", f"{value}a", expect=422), "SAYSO_MAX_VALUE_BYTES")
     assert names(ann.propose("nickname", "a", reason="é" * 281, expect=422), "SAYSO_MAX_REASON_CHARACTERS")

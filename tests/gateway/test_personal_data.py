@@ -37,7 +37,7 @@ def test_an_export_holds_all_of_one_persons_data_and_nobody_elses(host, bob):
 
 
 def test_no_file_name_leads_out_of_the_archive(host, ann):
-    for name in ("../../x.txt", "..\\..\\x.txt", "..", "same.txt", "same.txt"):
+    for name in ("../../x.txt", "..\\..\\x.txt", "C:x", "same.txt", "same.txt"):
         ann.upload("Some text.", name, parse=False)
     export = host.post("/exports", {"user": "ann"})
     work()
@@ -103,9 +103,10 @@ def test_another_worker_finishes_an_erasure_and_an_export_whose_worker_died(
 
     World(host)
     job, export = host.post("/erasures", {"user": "ann"}), host.post("/exports", {"user": "bob"})
-    with monkeypatch.context() as dying, pytest.raises(SystemExit):
-        dying.setattr(erasure, "_erase_the_rest", die)
+    monkeypatch.setattr(erasure, "_erase_the_rest", die)
+    with pytest.raises(SystemExit):
         work("default")
+    monkeypatch.undo()
     valkey.client().flushall()
     sql("UPDATE gateway_export SET lease_id = uuidv7(), status = 'running' WHERE id = %s", [export["id"]])
     assert host.get(f"/erasures/{job['id']}")["status"] == "running"

@@ -12,7 +12,7 @@ def test_every_table_that_requests_fill_is_emptied_in_its_time_and_choices_stay(
         sweeping.sweep(host.who)
         sweeping.apply_retention(host.who)
         work()
-        return [table for table in GROWING if sql(f"SELECT FROM core_{table} LIMIT 1")]
+        return [table for table in GROWING if sql(f"SELECT id FROM core_{table} LIMIT 1")]
 
     ann.save("language", "de")
     ann.round(ann.keep(ann.upload("Kept.")), key="once")

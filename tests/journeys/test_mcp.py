@@ -34,7 +34,7 @@ def browser(sayso):
 def session(sayso, browser):
     """Ann has kept one file."""
     opened = sayso.open_session("ann", AGENT)
-    material = sayso.wait_for_material(sayso.upload_material(opened["id"], TEXT.encode(), "lease.txt")["id"])
+    material = sayso.wait_for_parse(sayso.upload_material(opened["id"], TEXT.encode(), "lease.txt")["id"])
     post_form(browser, sayso.create_candidate(material["id"])["confirm_url"], decision="confirm")
     return opened
 

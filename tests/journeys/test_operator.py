@@ -59,7 +59,7 @@ def test_an_owner_offers_a_file_and_an_operator_reviews_and_publishes_it(admin, 
     guide = sayso.upload_material(
         sayso.open_session("ann", AGENT)["id"], b"Holidays are 30 days.", "guide.txt"
     )
-    sayso.wait_for_material(guide["id"])
+    sayso.wait_for_parse(guide["id"])
     candidate = sayso.create_candidate(guide["id"], "shared")
     press(arrive(new_page(), sayso, "ann", f"/confirm/{candidate['id']}"), "Confirm")
     sayso.wait_for_decision(candidate["id"])
@@ -71,7 +71,7 @@ def test_an_owner_offers_a_file_and_an_operator_reviews_and_publishes_it(admin, 
     photograph(admin, "admin-queue")
     follow(admin, "guide.txt")
     expect(admin.get_by_text("Holidays are 30 days.")).to_be_visible()
-    admin.locator(".object-tools").get_by_role("link", name="Review").click()
+    admin.locator(".tools").get_by_role("link", name="Review").click()
     admin.get_by_label("Publish").check()
     photograph(admin, "admin-review")
     press(admin, "Decide")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.cast import AGENT
 from tests.journeys.browser import PHONE, assert_accessible, photograph
 
-TABS = ["Waiting for you", "Preferences", "Materials", "Intentions", "Activity", "Account"]
+TABS = ["Waiting", "Preferences", "Materials", "Intentions", "Activity", "Account"]
 
 
 def inspect(page, name):
