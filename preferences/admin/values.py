@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django import forms
@@ -14,9 +15,9 @@ class ValueOperation(Operation):
         self.kind = schema.get("type", "")
         self.options = schema.get("enum", [True, False] if self.kind == "boolean" else [])
         if self.options:
-            choices = [(str(number), write_value(option)) for number, option in enumerate(self.options)]
+            choices = [(json.dumps(option), write_value(option)) for option in self.options]
             self.fields["value"] = forms.ChoiceField(choices=choices)
-            self.initial["value"] = self.options.index(current) if current in self.options else None
+            self.initial["value"] = json.dumps(current)
             return
         self.fields["value"] = forms.CharField(
             required=False,
@@ -28,4 +29,4 @@ class ValueOperation(Operation):
     @property
     def value(self) -> Any:
         given = self.cleaned_data["value"]
-        return self.options[int(given)] if self.options else read_value("value", self.kind, given)
+        return json.loads(given) if self.options else read_value("value", self.kind, given)

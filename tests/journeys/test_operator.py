@@ -14,11 +14,17 @@ def admin(page, stack, tenant):
 
 
 def fill_in(page, path, button="Save", **fields):
-    page.goto(page.url.partition("/admin/")[0] + f"/admin/{path}/") if "/" in path else follow(page, path)
+    """`path` is an address in the admin, or the name of a link."""
+    if "/" in path:
+        page.goto(page.url.partition("/admin/")[0] + f"/admin/{path}/")
+    else:
+        follow(page, path)
     for name, value in fields.items():
         control = page.locator(f"[name={name}]")
         if control.first.get_attribute("type") in ("radio", "checkbox"):
             control.and_(page.locator(f"[value='{value}'], :not([value])")).check()
+        elif control.evaluate("element => element.tagName") == "SELECT":
+            control.select_option(value)
         else:
             control.fill(value)
     photograph(page, f"admin-{path.replace('/', '-').replace(' ', '-')}")
