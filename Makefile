@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 EXTRAS_VENV ?= .venv-extras
+BENCH_VENV ?= .venv-bench
 DATA_DIR ?= .sayso
 BIN := $(VENV)/bin
 
@@ -36,8 +37,8 @@ openapi: export SAYSO_DATA_DIR = $(VENV)/lint-data
 openapi: $(VENV)/.installed-dev ## Write docs/openapi.json afresh, after a change to the API
 	$(BIN)/python manage.py spectacular --format openapi-json --validate --fail-on-warn --file docs/openapi.json
 
-bench: $(VENV)/.installed-dev
-	$(BIN)/python -m benchmarks $(ARGS)
+bench: $(BENCH_VENV)/.installed-peers $(EXTRAS_VENV)/.installed-extras ## All benchmarks, or ARGS="speed decay"
+	$(BENCH_VENV)/bin/python -m benchmarks --extras $(EXTRAS_VENV)/bin/python $(ARGS)
 
 constraints: $(VENV)/bin/python ## Pin what is not yet pinned; ARGS=--upgrade renews every pin
 	$(call install,$(VENV),uv)
@@ -68,6 +69,11 @@ endef
 	$(call install,$*,-c constraints.txt -e '.[$(EXTRAS)]' $(CLIENT))
 	@touch $@
 
+%/.installed-peers: pyproject.toml constraints.txt benchmarks/peers.txt | %/bin/python
+	$(call install,$*,-c constraints.txt -e . psutil)
+	$(call install,$*,-r benchmarks/peers.txt)
+	@touch $@
+
 comma := ,
 EXTRAS := dev,s3,ocr,speech,examples,contract
-CLIENT := $(if $(wildcard client/pyproject.toml),-e client)
+CLIENT := -e client

@@ -8,27 +8,24 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.sample_pdf import pdf_of, text_page
-from materials.parsing import media_types
+from benchmarks.measuring import SAMPLE_DATA
 from materials.parsing.limits import ParseLimits
-from materials.parsing.outcomes import Extracted, Failed
+from materials.parsing.outcomes import Failed
 from materials.parsing.registry import EXTRAS, has_extra, parser_for
 from materials.parsing.sandbox import confinement, parse_in_child
 from materials.parsing.sniffing import media_type_of
 
 ROOT = Path(__file__).resolve().parents[1]
-SAMPLE_FILES = Path(os.environ.get("SAYSO_SAMPLE_DATA", ROOT.parent / "shared" / "data")) / "files"
+SAMPLE_FILES = SAMPLE_DATA / "files"
 MODELS_DIR = Path(os.environ.get("SAYSO_DATA_DIR", ROOT / ".sayso")) / "models"
 PHRASE_TARGET = 0.95
 DEMOTED_TARGET = 2
-SENTENCE = "The tenant shall keep the premises in good repair and pay the rent on the first day"
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,21 +99,6 @@ def report(results: list[Result]) -> bool:
     return not losses and not deleted and demoted <= DEMOTED_TARGET and finds_enough
 
 
-def pdf_seconds(pages: int, models_dir: Path) -> float:
-    """The median of three runs, each including the start of the child process."""
-    timings = []
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(pdf_of(*(text_page(*[f"{page}. {SENTENCE}"] * 45) for page in range(pages))))
-        file.flush()
-        for _ in range(3):
-            started = time.perf_counter()
-            outcome = parse_in_child(Path(file.name), media_types.PDF, ParseLimits(), models_dir=models_dir)
-            timings.append(time.perf_counter() - started)
-            if not isinstance(outcome, Extracted) or len(outcome.sections) != pages:
-                raise SystemExit(f"The {pages}-page PDF was not read whole.")
-    return sorted(timings)[1]
-
-
 def main() -> int:
     options = argparse.ArgumentParser(prog="python -m benchmarks.files", description=__doc__)
     options.add_argument("--files", type=Path, default=SAMPLE_FILES, help="a folder with a manifest.json")
@@ -130,10 +112,7 @@ def main() -> int:
         passed = report(measure_all(chosen.files, chosen.models))
     else:
         print(f"Skipped the sample files: {chosen.files} has no manifest.json. Set SAYSO_SAMPLE_DATA.")
-    short, long = pdf_seconds(50, chosen.models), pdf_seconds(500, chosen.models)
-    print(
-        f"Text PDF: 50 pages in {short:.2f} s, 500 in {long:.2f} s ({long / short:.1f} times)\n", flush=True
-    )
+    print(flush=True)
     for python in chosen.also:
         command = [python, "-m", "benchmarks.files", "--files", chosen.files, "--models", chosen.models]
         passed &= subprocess.run(command, check=False).returncode == 0

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from django.conf import settings
 
+from benchmarks.measuring import SAMPLE_DATA
 from core.embeddings import get_embedder, prepare_embedder
 from intentions.sameness import same_want
 
 HERE = Path(__file__).resolve().parent
 OWN_PAIRS = HERE / "data" / "intention-pairs.jsonl"
-SAMPLE_DATA = Path(os.environ.get("SAYSO_SAMPLE_DATA") or HERE.parents[1] / "shared" / "data")
 SAMPLE_PAIRS = SAMPLE_DATA / "intention-pairs.jsonl"
 BASELINE_COSINE = 0.90
 

@@ -6,6 +6,11 @@ def text_page(*lines: str) -> bytes:
     return b"BT /F1 11 Tf 15 TL 50 760 Td %b ET " % shown
 
 
+def text_pdf(pages: int) -> bytes:
+    sentence = "The tenant shall keep the premises in good repair and pay the rent on the first day"
+    return pdf_of(*(text_page(*[f"{page}. {sentence}"] * 45) for page in range(pages)))
+
+
 def picture(width: int, height: int, left: int = 0, bottom: int = 0) -> bytes:
     """Draws a grey image of this size in points."""
     return b"q %d 0 0 %d %d %d cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q " % (width, height, left, bottom)

@@ -66,5 +66,5 @@ class RoundAdmin(TenantSafeAdmin[Round]):
         return not round_.record["checks"]
 
     def plots(self, who: Principal) -> Iterator[Plot]:
-        series = {"all": Series("rounds", "plain")}
+        series = {"all": Series("opened", "plain")}
         yield daily("Rounds", self.visible_to(who), Value("all"), series, who.now)

@@ -1,0 +1,58 @@
+"""The memory of the whole embedded stack, at rest and through a soak of mixed traffic."""
+
+import argparse
+import json
+import random
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+import psutil
+
+from benchmarks.measuring import Poster, meanwhile, print_table
+from benchmarks.population import SENTENCES
+from benchmarks.site import Site, fresh_site
+
+
+def megabytes(site: Site) -> tuple[int, int]:
+    """PSS: in all, and without PostgreSQL, whose buffers fill up to their fixed size."""
+    sizes = {}
+    for process in site.stack.processes():
+        with suppress(psutil.NoSuchProcess):
+            sizes[process.pid, process.name()] = process.memory_full_info().pss
+    ours = sum(size for (_, name), size in sizes.items() if name != "postgres")
+    return sum(sizes.values()) // 10**6, ours // 10**6
+
+
+def soak(site: Site, minutes: int) -> Iterator[tuple[object, ...]]:
+    dice = random.Random(4)
+
+    def converse() -> None:
+        session = site.session(f"user{dice.randrange(200)}")["id"]
+        material = site.upload(session, ". ".join(dice.sample(SENTENCES, 40)).encode())
+        for turn in range(20):
+            asked = {"materials": [material], "query": dice.choice(SENTENCES), "budget": 800}
+            opened = json.loads(site.open_round(session, wait=0 if turn else 30, **asked))
+        Poster(site.stack.port, opened["token"])(
+            "/api/v1/tools/intention.log", {"content": dice.choice(SENTENCES)}
+        )
+        site.ask("DELETE", f"/sessions/{session}")
+
+    yield "Idle, after starting", *megabytes(site), 0
+    with meanwhile(converse, clients=2) as conversations:
+        for minute in range(1, minutes + 1):
+            time.sleep(60)
+            yield f"Minute {minute}", *megabytes(site), len(conversations)
+    time.sleep(5)
+    yield "Idle, afterwards", *megabytes(site), len(conversations)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.memory", description=__doc__)
+    parser.add_argument("--minutes", type=int, default=10, help="default: %(default)s")
+    minutes = parser.parse_args().minutes
+    with fresh_site() as site:
+        print_table(["Moment", "PSS, MB", "Without PostgreSQL", "Conversations so far"], soak(site, minutes))
+
+
+main()

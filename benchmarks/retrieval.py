@@ -1,0 +1,40 @@
+"""How often a round's 2,000 characters hold the answer to a question of XQuAD, through the API."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measuring import SAMPLE_DATA, print_table
+from benchmarks.site import Site, fresh_site
+
+BUDGET = 2000
+
+
+def hits(site: Site, path: Path) -> Iterator[bool]:
+    data, session = json.loads(path.read_bytes()), site.session(path.stem)["id"]
+    materials = [site.upload(session, article["text"].encode()) for article in data["articles"]]
+    site.wait_for_indexing()
+    for asked in data["questions"]:
+        opened = site.open_round(session, materials=materials, query=asked["question"], budget=BUDGET)
+        yield any(
+            source["id"] == materials[asked["article"]]
+            and source["start"] <= asked["start"] <= source["end"] - len(asked["answer"])
+            for source in (fragment["source"] for fragment in json.loads(opened)["fragments"])
+        )
+
+
+def main() -> None:
+    paths = sorted(SAMPLE_DATA.glob("xquad-*.json"))
+    if not paths:
+        print(f"Skipped: {SAMPLE_DATA} has no xquad-*.json. Set SAYSO_SAMPLE_DATA.", file=sys.stderr)
+        return
+    with fresh_site() as site:
+        results = {path.stem: list(hits(site, path)) for path in paths}
+    rows = [
+        (name, sum(found), len(found), f"{sum(found) / len(found):.1%}") for name, found in results.items()
+    ]
+    print_table(["Set", "Hits", "Questions", "Share"], rows)
+
+
+main()

@@ -1,0 +1,86 @@
+"""The search step alone: from a query's vector to the text of one user's best five passages."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import numpy as np
+
+from benchmarks.measuring import milliseconds, percentile
+from benchmarks.population import SENTENCES, User
+from benchmarks.site import Site
+from benchmarks.speed import stores
+from core.database.tenancy import in_tenant
+from core.embeddings import get_embedder
+from core.ids import new_id
+from core.models import Session, Tenant
+from core.principal import Principal
+from core.sessions import LiveSession
+from materials.reading import fragments, opening, ranking
+from materials.reading.sources import Source
+
+QUERIES, BEST = 200, 5
+
+
+class Case(NamedTuple):
+    user: User
+    query: str
+    vector: Any
+    source: Source
+    true_best: set[int]
+
+
+def _case(site: Site, host: Principal, user: User, query: str) -> Case:
+    vector = get_embedder().embed([query])[0]
+    agent = LiveSession.of(Session.objects.get(pk=user.session)).agent_in(host, "dev", new_id())
+    (source,) = opening.select(agent, [UUID(user.material)], [])
+    stored = "SELECT embedding::real[] FROM materials_passage WHERE extraction_id = %s ORDER BY position"
+    vectors = np.array([row for (row,) in site.stack.sql(stored, [source.parsed.id])])
+    return Case(user, query, vector, source, _best(vectors @ vector))
+
+
+def _best(cosines: Any) -> set[int]:
+    return set(np.argsort(-cosines)[:BEST].tolist())
+
+
+def _row(
+    name: str, cases: Sequence[Case], search: Callable[[Case], object], found: Callable[[Case], set[int]]
+) -> tuple[object, ...]:
+    hits = sum(len(found(case) & case.true_best) for case in cases)
+    timings = [milliseconds(partial(search, case)) for case in cases]
+    return name, percentile(timings), f"{hits / BEST / len(cases):.1%}"
+
+
+def compare(site: Site, users: Sequence[User]) -> Iterator[tuple[object, ...]]:
+    dice, host = random.Random(2), Principal.system(Tenant.objects.get().pk)
+    with in_tenant(host.tenant_id):
+        cases = [_case(site, host, dice.choice(users), dice.choice(SENTENCES)) for _ in range(QUERIES)]
+
+        def ours(case: Case) -> object:
+            return fragments.fetch(list(islice(ranking.search([case.source], case.query, case.vector), BEST)))
+
+        def our_nearest(case: Case) -> set[int]:
+            ((_, cosines),) = ranking.read_scores([case.source.parsed.id], case.vector).values()
+            return _best(cosines)
+
+        yield _row("Sayso, with keywords too", cases, ours, our_nearest)
+
+    known = {case.query: case.vector.tolist() for case in cases}
+    store = stores.langgraph_store(stores.database_of(site), lambda texts: [known[text] for text in texts])
+
+    def langgraph(case: Case) -> set[int]:
+        found = store.search(("passages", case.user.name), query=case.query, limit=BEST, refresh_ttl=False)
+        return {int(item.key) for item in found}
+
+    yield _row("`PostgresStore`", cases, langgraph, langgraph)
+
+    memories = stores.filled_mem0(site)
+
+    def mem0(case: Case) -> set[int]:
+        found = memories.search(case.query, known[case.query], BEST, {"user_id": case.user.name})
+        return {item.payload["position"] for item in found}
+
+    yield _row("mem0 on pgvector", cases, mem0, mem0)
