@@ -1,0 +1,76 @@
+"""Record what this version stores and answers: `python -m tests.compatibility.dataset NAME`.
+
+`write` and `read` run inside `sayso manage shell`, against an installation of their own.
+"""
+
+import gzip
+import json
+import sys
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import time_machine
+
+from tests.journeys.stack import Stack
+
+RELEASES = Path(__file__).with_name("releases")
+SCHEMA = Path(__file__).parents[2] / "docs/openapi.json"
+ENVIRONMENT = {"SAYSO_SECRET_KEY": "only for this data set", "SAYSO_ALLOWED_HOSTS": "testserver"}
+
+
+def write():
+    from tests.cast import Host
+    from tests.world import World
+
+    session = World(Host("acme")).session
+    session.save("language", action="clear")
+    session.save("verbosity", 0)
+
+
+def read(moment):
+    """Print the API's answers about everything, as of a moment before any of it has expired."""
+    from core.management.commands.bootstrap import bootstrap
+    from tests.cast import AGENT, Api
+
+    with time_machine.travel(datetime.fromisoformat(moment), tick=False):
+        host = Api(bootstrap("acme")["key"])
+        lists = ("sessions", "materials", "confirmations", "intentions")
+        paths = [f"/agents/{AGENT}", f"/preferences?user=ann&agent={AGENT}", "/audit?limit=100"]
+        answers = {path: host.get(path) for path in [*paths, *(f"/{name}?user=ann" for name in lists)]}
+        (session,), materials = (answers[f"/{name}?user=ann"]["results"] for name in lists[:2])
+        answers["roles"] = host.get(f"/sessions/{session['id']}/roles")
+        for material in materials:
+            original = host.send("get", f"/materials/{material['id']}/original").getvalue().decode()
+            answers[material["id"]] = [host.get(f"/materials/{material['id']}/text"), original]
+        asked = {"include": ["profile"], "query": "guide", "budget": 25, "role": "expert"}
+        opened = host.post(f"/sessions/{session['id']}/rounds", asked)
+        answers["round"] = {part: opened[part] for part in ("role", "prompt", "fragments", "checks")}
+        answers["grantee"] = host.post("/sessions", {"user": "grace", "agent": AGENT})["id"]
+        answers["grantee"] = host.post(f"/sessions/{answers['grantee']}/rounds", {"include": ["profile"]})[
+            "fragments"
+        ]
+        answers["events"] = [event["type"] for event in host.get("/events?limit=100")["results"]]
+    print(json.dumps(answers))
+
+
+def inside(stack, call):
+    return stack.manage("shell", "--verbosity=0", "--command", f"from {__spec__.name} import *; {call}")
+
+
+def record(folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        stack = Stack(Path(scratch, "data"), ENVIRONMENT)
+        stack.manage("prepare")
+        inside(stack, "write()")
+        stack.run("backup", folder / "backup")
+        moment = datetime.now(UTC).isoformat()
+        answers = json.loads(inside(stack, f"read({moment!r})"))
+    # Reading issued a key, which the backup does not hold.
+    del answers["/audit?limit=100"]["results"][0]
+    (folder / "answers.json").write_text(json.dumps({"moment": moment, "answers": answers}) + "\n")
+    (folder / "openapi.json.gz").write_bytes(gzip.compress(SCHEMA.read_bytes(), mtime=0))
+
+
+if __name__ == "__main__":
+    record(RELEASES / sys.argv[1])
