@@ -58,7 +58,7 @@ def main() -> None:
     figures = {
         "Rows stored": f"{stored:,}",
         "Rows a second": f"{stored / seconds:,.0f}",
-        "RSS after a tenth of the pass, and at its peak": f"{memory[len(memory) // 10]} and {max(memory)} MiB",
+        "RSS a tenth of the way in, and at its peak": f"{memory[len(memory) // 10]} and {max(memory)} MiB",
         "Rounds served meanwhile": f"{len(rounds):,}",
         "Their p50 and p99": f"{percentile(rounds):.1f} and {percentile(rounds, 99):.1f} ms",
     }

@@ -19,7 +19,7 @@ ORIGINALS, INTENTIONS, PASSAGES = 10, 20, 100
 
 # Each table, and how its rows lead to their person.
 _OWN = "JOIN copy ON copy.person = row.owner_id"
-_OF_MATERIAL = "JOIN materials_material AS m ON m.id = {} JOIN copy ON copy.person = m.owner_id"
+_OF_MATERIAL = "JOIN materials_material AS m ON {} JOIN copy ON copy.person = m.owner_id"
 _TABLES = {
     "core_account": "JOIN core_person AS p ON p.account_id = row.id JOIN copy ON copy.person = p.id",
     "core_person": "JOIN copy ON copy.person = row.id",
@@ -27,11 +27,11 @@ _TABLES = {
     "preferences_proposal": _OWN,
     "preferences_preference": _OWN,
     "intentions_intention": _OWN,
-    "core_storedfile": "JOIN materials_material AS m ON m.original_id = row.id JOIN copy ON person = owner_id",
+    "core_storedfile": _OF_MATERIAL.format("m.original_id = row.id"),
     "materials_material": _OWN,
-    "materials_extraction": _OF_MATERIAL.format("row.material_id"),
+    "materials_extraction": _OF_MATERIAL.format("m.id = row.material_id"),
     "materials_passage": "JOIN materials_extraction AS e ON e.id = row.extraction_id "
-    + _OF_MATERIAL.format("e.material_id"),
+    + _OF_MATERIAL.format("m.id = e.material_id"),
 }
 
 
@@ -84,7 +84,7 @@ def grow_to(site: Site, count: int, apps: tuple[str, ...] = ("",)) -> list[User]
         SET session_replication_role = replica;
         CREATE TEMPORARY TABLE copy AS
         SELECT n, person.id AS person,
-               (SELECT array_agg(random_normal(0, 0.02) + 0 * n)::vector FROM generate_series(1, 384)) AS noise
+               ARRAY(SELECT random_normal(0, 0.02) FROM generate_series(n + 1, n + 384))::vector AS noise
         FROM generate_series({present}, {count - 1}) AS n
         JOIN core_person AS person ON external_id = 'original' || n % {min(present, ORIGINALS)};
         ANALYZE copy;

@@ -40,7 +40,7 @@ class Site:
 
     def wait_for_indexing(self) -> None:
         unfinished = """SELECT 1 FROM materials_material WHERE status = 'pending'
-                        UNION SELECT 1 FROM materials_extraction WHERE embedded_with = '' AND characters > 0"""
+            UNION SELECT 1 FROM materials_extraction WHERE embedded_with = '' AND characters > 0"""
         eventually(lambda: not self.stack.sql(unfinished), "parsing and indexing", seconds=900)
 
     def join(self) -> None:

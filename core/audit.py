@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import models
 from pydantic_core import to_jsonable_python
 
-from core.database import prepared
+from core.database import statements
 from core.models import AuditEntry
 from core.principal import Actor, Principal
 
@@ -15,7 +15,7 @@ def record(
     who: Principal, action: str, target: models.Model, *, person_id: UUID | None = None, **details: Any
 ) -> None:
     """Note that `who` did `action` to `target`. The entry appears in the activity of the target's owner."""
-    prepared.insert(
+    statements.insert(
         entry(
             who,
             action,

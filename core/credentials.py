@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from core import audit
-from core.database import prepared
+from core.database import statements
 from core.errors import Forbidden, Invalid
 from core.models import Agent, HostKey, Person, PersonalKey, Session, SessionToken, SignInLink, Tenant
 from core.models.credentials import Credential
@@ -71,27 +71,29 @@ def revoke_personal_key(who: Principal, key_id: UUID) -> None:
         audit.record(who, "personal_key.revoked", key)
 
 
-def issue_token(
-    who: Principal,
-    session_id: UUID,
-    role: str,
-    *,
-    round_id: UUID | None = None,
-    expires_at: datetime | None = None,
-) -> Issued:
+def new_token(
+    who: Principal, session_id: UUID, role: str, round_id: UUID | None, expires_at: datetime
+) -> tuple[SessionToken, str]:
+    """An unsaved token, and its secret."""
     secret, digest = _new_secret(SessionToken)
-    expires_at = expires_at or who.now + timedelta(seconds=settings.SAYSO_TOKEN_SECONDS)
-    prepared.insert(
-        SessionToken(
-            tenant_id=who.tenant_id,
-            created_at=who.now,
-            digest=digest,
-            session_id=session_id,
-            round_id=round_id,
-            role=role,
-            expires_at=expires_at,
-        )
+    token = SessionToken(
+        tenant_id=who.tenant_id,
+        created_at=who.now,
+        digest=digest,
+        session_id=session_id,
+        round_id=round_id,
+        role=role,
+        expires_at=expires_at,
     )
+    return token, secret
+
+
+def issue_token(
+    who: Principal, session_id: UUID, role: str, round_id: UUID | None = None, until: datetime | None = None
+) -> Issued:
+    expires_at = until or who.now + timedelta(seconds=settings.SAYSO_TOKEN_SECONDS)
+    token, secret = new_token(who, session_id, role, round_id, expires_at)
+    statements.insert(token)
     return Issued(secret, expires_at)
 
 

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db.models import Max, OuterRef, Q, Subquery
 
-from core.database.prepared import execute
+from core.database.statements import execute
 from core.ids import new_id
 from core.models import Event, Person, Tenant
 from core.principal import Principal

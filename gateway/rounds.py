@@ -4,17 +4,16 @@ import threading
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, NotRequired
+from typing import Any, NamedTuple, NotRequired
 from uuid import UUID
 
 from django.conf import settings
 from django.db import connection
 from pydantic import Field
-from pydantic_core import to_jsonable_python
 from typing_extensions import TypedDict
 
 from core import audit, credentials, rounds, sessions
-from core.database import prepared
+from core.database.batch import Batch
 from core.database.tenancy import in_tenant
 from core.errors import check_limit
 from core.ids import new_id
@@ -30,7 +29,7 @@ from intentions import queries as intention_queries
 from materials.reading import checks, opening
 from materials.reading.fragments import Fragment
 from materials.tools import MAX_QUERY_CHARACTERS
-from preferences.queries import PreferenceValue, read_preferences
+from preferences.queries import Preferences, PreferenceValue, ask_for_preferences
 from roles import queries as roles
 
 POLL_SECONDS = 0.1
@@ -76,6 +75,12 @@ class Round(TypedDict):
     tools: NotRequired[list[ToolDefinition]]
 
 
+class _Setting(NamedTuple):
+    role: roles.Role
+    prompt: str | None
+    preferences: Preferences
+
+
 def check_request(request: RoundRequest) -> None:
     check_limit("budget", request.budget, "SAYSO_MAX_BUDGET", "characters")
     check_limit("read_budget", request.read_budget, "SAYSO_MAX_BUDGET", "characters")
@@ -83,21 +88,23 @@ def check_request(request: RoundRequest) -> None:
 
 
 def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round:
+    """The domains share one trip to the database for their reads, and one for their writes."""
     session = sessions.use_session(who, session_id)
     agent = session.agent_in(who, request.role or session.role, new_id())
     sessions.check_role(who, agent.role)
-    if not request.concurrent:
-        rounds.close_earlier_rounds(agent)
 
-    role = roles.role_of(agent)
+    reads, writes = Batch(), Batch()
+    has_want = reads.read(intention_queries.any_offerable, agent)
+    setting = _read_setting(reads, agent)
     share = opening.Share([], [])
     if selected := opening.select(agent, request.materials, request.include):
-        share = opening.authorise(agent, selected, request.query or "", request.budget)
-    may_offer = request.intention and not agent.ephemeral and roles.allows(role, "intention.list")
-    want = intention_actions.offer(agent) if may_offer else None
+        share = opening.authorise(writes, agent, selected, request.query or "", request.budget)
+    may_offer = request.intention and not agent.ephemeral and roles.allows(setting.role, "intention.list")
+    want = intention_actions.offer(agent) if may_offer and has_want() else None
 
     expires_at = who.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS)
-    answer = _assemble(agent, request, expires_at, role, share, want)
+    token, secret = credentials.new_token(agent, agent.session, agent.role, agent.round, expires_at)
+    answer = _assemble(agent, request, credentials.Issued(secret, expires_at), setting, share, want)
     row = RoundRow(
         id=agent.round,
         tenant_id=who.tenant_id,
@@ -109,7 +116,14 @@ def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round
         read_budget=request.read_budget,
         record=_without_text(answer),
     )
-    audit.record(replace(who, round_id=row.pk), "round.opened", prepared.insert(row))
+    if not request.concurrent:
+        writes.write(rounds.close_earlier_rounds.statement(agent))
+    entry = audit.entry(
+        replace(who, round_id=row.pk), "round.opened", "round", row.pk, person_id=agent.person
+    )
+    for new_row in (row, token, entry):
+        writes.insert(new_row)
+    writes.send()
     return answer
 
 
@@ -122,39 +136,35 @@ def reopen(who: Principal, round_id: UUID, request: RoundRequest) -> Round:
     found = [checks.check(one["code"], one["material"]) for one in row.record["checks"]]
     lost = {one["material"] for one in delivered} - {str(fragment["source"]["id"]) for fragment in fragments}
     found += [checks.check("partial_read", UUID(material_id)) for material_id in sorted(lost)]
-    role, offered = roles.role_of(agent), row.record["intention"]
-    wants = (
-        intention_queries.offered(agent, UUID(offered))
-        if offered and roles.allows(role, "intention.list")
-        else []
-    )
-    return _assemble(
-        agent, request, row.expires_at, role, opening.Share(fragments, found), next(iter(wants), None)
-    )
+    setting, offered = _read_setting(Batch(), agent), row.record["intention"]
+    may_see = offered and roles.allows(setting.role, "intention.list")
+    wants = intention_queries.offered(agent, UUID(offered)) if may_see else []
+    token = credentials.issue_token(agent, agent.session, agent.role, agent.round, row.expires_at)
+    return _assemble(agent, request, token, setting, opening.Share(fragments, found), next(iter(wants), None))
+
+
+def _read_setting(batch: Batch, agent: Principal) -> _Setting:
+    role_and_prompt = roles.ask_for_role_and_prompt(batch, agent)
+    preferences = ask_for_preferences(batch, agent, agent.person, agent.agent)
+    return _Setting(*role_and_prompt(), preferences())
 
 
 def _assemble(
     agent: Principal,
     request: RoundRequest,
-    expires_at: datetime,
-    role: roles.Role,
+    token: credentials.Issued,
+    setting: _Setting,
     share: opening.Share,
     want: intention_queries.Want | None,
 ) -> Round:
-    preferences, prompt = (
-        read_preferences(agent, agent.person, agent.agent),
-        roles.prompt_text(agent, role["prompt"]),
-    )
+    role, prompt, preferences = setting
     notes = preferences["notes"]
     if prompt is None:
         notes.append(f"There is no prompt template named {role['prompt']}, so the prompt is empty.")
-    token = credentials.issue_token(
-        agent, agent.session, agent.role, round_id=agent.round, expires_at=expires_at
-    )
     answer: Round = {
         "id": agent.round,
         "token": token.secret,
-        "expires_at": expires_at,
+        "expires_at": token.expires_at,
         "role": role,
         "prompt": prompt or "",
         "preferences": preferences["preferences"],
@@ -179,7 +189,7 @@ def _assemble(
 
 def _without_text(answer: Round) -> dict[str, Any]:
     sources = [fragment["source"] for fragment in answer["fragments"]]
-    record = {
+    return {
         "role": answer["role"],
         "preferences": {key: value["source"] for key, value in answer["preferences"].items()},
         "fragments": [
@@ -196,7 +206,6 @@ def _without_text(answer: Round) -> dict[str, Any]:
         "budget": answer["budget"],
         "checks": [{"code": check["code"], "material": check["material"]} for check in answer["checks"]],
     }
-    return dict(to_jsonable_python(record))
 
 
 def wait_for_materials(who: Principal, session_id: UUID, request: RoundRequest) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from core import audit, confirmations, rounds
-from core.database import prepared
+from core.database import statements
 from core.database.tenancy import in_tenant
 from core.errors import Conflict, Forbidden, Invalid, NotFound, Problem
 from core.principal import Principal
@@ -80,4 +80,4 @@ def record_refusal(agent: Principal, tool: Tool[Any, Any], refusal: Problem) -> 
 
 
 def _record(agent: Principal, action: str, tool: Tool[Any, Any], **details: str) -> None:
-    prepared.insert(audit.entry(agent, action, "tool", tool.name, person_id=agent.person, **details))
+    statements.insert(audit.entry(agent, action, "tool", tool.name, person_id=agent.person, **details))

@@ -52,9 +52,6 @@ def _mark(who: Principal, want: Want, to: IntentionStatus, seen: datetime | None
 
 def offer(agent: Principal) -> Want | None:
     """Offer this round at most one want, and start its cooldown."""
-    # Most rounds have nothing to offer, and find that out without a lock.
-    if not queries.offerable(agent):
-        return None
     swapping.one_at_a_time(agent.person)
     return swapping.retrying(lambda: _offer(agent))
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import DateTimeField, F, OuterRef, QuerySet, Subquery, Value
 
 from core import events
-from core.database import prepared
+from core.database import statements
 from core.database.tenancy import in_tenant
 from core.models import Agent, Tenant
 from core.principal import Principal
@@ -73,6 +73,6 @@ def drop_lapsed(who: Principal, intentions: QuerySet[Intention]) -> None:
             salience=Subquery(lapse.values("left")),
         )
         events.publish_many(who, "intention.resolved", batch, IntentionStatus.DROPPED)
-        prepared.insert_many(
-            [swapping.audit_entry(who, "intention.lapsed", pk, owner_id) for owner_id, pk in batch]
+        statements.insert(
+            *[swapping.audit_entry(who, "intention.lapsed", pk, owner_id) for owner_id, pk in batch]
         )

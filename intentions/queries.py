@@ -75,6 +75,10 @@ def _cooling_until() -> Expression:
     return decay.after_seconds(F("last_surfaced_at"), brake("cooldown_seconds"))
 
 
+def _gap_until(last_offered_at: Any) -> Expression:
+    return decay.after_seconds(last_offered_at, brake("min_gap_seconds"))
+
+
 def at_present(intentions: QuerySet[Intention], now: datetime) -> QuerySet[Any]:
     """Annotate rows with the fields of `Want`, and `next_offer_at`."""
     moment = now if isinstance(now, Expression) else Value(now, DateTimeField())
@@ -105,7 +109,7 @@ def at_present(intentions: QuerySet[Intention], now: datetime) -> QuerySet[Any]:
             ),
             offers_left=brake("max_surfacings") - F("surfacings"),
             cooling_until=_cooling_until(),
-            gap_until=decay.after_seconds(Subquery(last_offer), brake("min_gap_seconds")),
+            gap_until=_gap_until(Subquery(last_offer)),
             paused=Exists(Pause.objects.filter(owner=OuterRef("owner"))),
         )
         .annotate(next_offer_at=Greatest("not_before", "cooling_until", "gap_until", moment))
@@ -137,13 +141,30 @@ def get_want(who: Principal, person_id: UUID | None, intention_id: UUID) -> Want
     raise NotFound("No such intention for this user. Check the id.")
 
 
-@prepared.rows(Want)
-def offerable(agent: Principal) -> QuerySet[Any, Any]:
-    """The most salient want that every brake allows."""
+def _allowed(agent: Principal) -> QuerySet[Any]:
     allowed = Q(
         _UNRESOLVED, paused=False, offers_left__gt=0, next_offer_at__lte=agent.now, lapses_at__gt=agent.now
     )
-    return wants_of(agent, agent.person).filter(allowed).values_list(*Want._fields)[:1]
+    return wants_of(agent, agent.person).filter(allowed)
+
+
+@prepared.rows(Want)
+def offerable(agent: Principal) -> QuerySet[Any, Any]:
+    """The most salient want that every brake allows."""
+    return _allowed(agent).values_list(*Want._fields)[:1]
+
+
+class _Found(NamedTuple):
+    pk: UUID
+
+
+@prepared.rows(_Found)
+def any_offerable(agent: Principal) -> QuerySet[Any, Any]:
+    """Most rounds have nothing to offer, and find that out here, without a lock."""
+    # Most often the gap is why. Asked first, it spares looking at each want.
+    last_offer = LastOffer.objects.filter(owner_id=agent.person, agent_id=agent.agent)
+    in_gap = Exists(last_offer.alias(until=_gap_until(F("offered_at"))).filter(until__gt=agent.now))
+    return _allowed(agent).filter(~in_gap).order_by().values_list("pk")[:1]
 
 
 @prepared.rows(Want)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from core import audit
-from core.database import prepared
+from core.database import statements
 from core.database.tenancy import serialise
 from core.errors import Conflict
 from core.models import AuditEntry
@@ -56,4 +56,4 @@ def audit_entry(
 
 
 def record(who: Principal, action: str, want: Want, **details: Any) -> None:
-    prepared.insert(audit_entry(who, action, want.pk, want.owner_id, **details))
+    statements.insert(audit_entry(who, action, want.pk, want.owner_id, **details))

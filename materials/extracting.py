@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db.models import Max
 
 from core import audit, events, files, jobs
-from core.database import prepared
+from core.database import statements
 from core.database.tenancy import in_tenant
 from core.models import StoredFile
 from core.principal import Principal
@@ -123,7 +123,7 @@ def _store(who: Principal, material: Material, extraction: Extraction, passages:
     extraction.version = material.extractions.aggregate(last=Max("version", default=0))["last"] + 1
     extraction.save(force_insert=True)
     for offset in range(0, len(passages), INSERT_BATCH):
-        prepared.insert_many(passages[offset : offset + INSERT_BATCH])
+        statements.insert(*passages[offset : offset + INSERT_BATCH])
 
     earlier = material.extraction
     if earlier and earlier.characters and not passages:

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from core import jobs
-from core.database.prepared import execute
+from core.database.statements import execute
 from core.database.tenancy import in_tenant
 from core.embeddings import get_embedder
 from core.principal import Principal

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from typing_extensions import TypedDict
 
 from core.database import prepared
+from core.database.batch import Batch, Later
 from core.models import Agent, ConfirmationStatus, Session
 from core.principal import Principal
 from preferences import key_schemas
@@ -74,12 +75,20 @@ def _saved(who: Principal, person_id: UUID, agent_id: UUID) -> QuerySet[Any, Any
 
 
 def read_preferences(who: Principal, person_id: UUID | None, agent_id: UUID) -> Preferences:
+    return ask_for_preferences(Batch(), who, person_id, agent_id)()
+
+
+def ask_for_preferences(
+    batch: Batch, who: Principal, person_id: UUID | None, agent_id: UUID
+) -> Later[Preferences]:
     """Every key of an agent, for one person. Someone not yet known gets the tenant's values and defaults."""
-    saved = {row.key: row for row in _saved(who, person_id, agent_id)} if person_id else {}
-    values = {
-        declared.key: _resolve(declared, saved.pop(declared.key, None))
-        for declared in declared_keys(who, agent_id)
-    }
+    keys = batch.read(declared_keys, who, agent_id)
+    saved = batch.read(_saved, who, person_id, agent_id) if person_id else list[_Saved]
+    return lambda: _resolve_all(keys(), {row.key: row for row in saved()})
+
+
+def _resolve_all(keys: list[Declared], saved: dict[str, _Saved]) -> Preferences:
+    values = {declared.key: _resolve(declared, saved.pop(declared.key, None)) for declared in keys}
     notes = [f"{key}: {value['note']}" for key, value in values.items() if "note" in value]
     notes += [
         f"{key}: The saved value is kept but skipped, because the key is no longer declared." for key in saved

@@ -1,12 +1,14 @@
 """The role in effect: the session's row, else the agent's declared role, else the built-in one."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet, Value
+from django.db.models import QuerySet, Subquery, Value
 from typing_extensions import TypedDict
 
 from core.database import prepared
+from core.database.batch import Batch, Later
+from core.models.grants import any_of
 from core.principal import Principal
 from roles import name_lists
 from roles.builtin import BUILTIN_PROMPTS, Stored, builtin_role
@@ -26,23 +28,42 @@ class Role(TypedDict):
     source: RoleSource
 
 
-@prepared.rows(lambda source, *stored: (source, Stored(*stored)))
+class _Found(NamedTuple):
+    source: RoleSource
+    skills: str
+    tools: str
+    prompt: str
+
+
+class _Template(NamedTuple):
+    name: str
+    text: str
+
+
+def _rows(who: Principal, session_id: UUID, agent_id: UUID, name: str) -> dict[RoleSource, QuerySet[Any]]:
+    return {
+        "session": RoleConfiguration.objects.filter(
+            tenant_id=who.tenant_id, session_id=session_id, role=name
+        ),
+        "agent": DeclaredRole.objects.filter(tenant_id=who.tenant_id, agent_id=agent_id, role=name),
+    }
+
+
+@prepared.rows(_Found)
 def _stored(who: Principal, session_id: UUID, agent_id: UUID, name: str) -> QuerySet[Any, Any]:
-    of_session = RoleConfiguration.objects.filter(tenant_id=who.tenant_id, session_id=session_id, role=name)
-    of_agent = DeclaredRole.objects.filter(tenant_id=who.tenant_id, agent_id=agent_id, role=name)
-    return of_session.values_list(Value("session"), *Stored._fields).union(
-        of_agent.values_list(Value("agent"), *Stored._fields), all=True
-    )
+    sources = _rows(who, session_id, agent_id, name).items()
+    return any_of(*(rows.values_list(Value(source), *Stored._fields) for source, rows in sources))
+
+
+def _prevailing(name: str, rows: list[_Found]) -> tuple[RoleSource, Stored]:
+    found: dict[RoleSource, Stored] = {row.source: Stored(*row[1:]) for row in rows}
+    source: RoleSource = "session" if "session" in found else "agent" if "agent" in found else "builtin"
+    return source, found.get(source) or builtin_role(name)
 
 
 def look_up(who: Principal, session_id: UUID, agent_id: UUID, name: str) -> tuple[RoleSource, Stored]:
     """The caller has checked that `who` may see the session."""
-    found: dict[RoleSource, Stored] = {
-        "builtin": builtin_role(name),
-        **dict(_stored(who, session_id, agent_id, name)),
-    }
-    source: RoleSource = "session" if "session" in found else "agent" if "agent" in found else "builtin"
-    return source, found[source]
+    return _prevailing(name, _stored(who, session_id, agent_id, name))
 
 
 def role_in_effect(who: Principal, session_id: UUID, agent_id: UUID, name: str) -> Role:
@@ -71,11 +92,21 @@ def allows(role: Role, tool_name: str) -> bool:
     )
 
 
-@prepared.rows(str)
-def _templates(who: Principal, name: str) -> QuerySet[Any, Any]:
-    return PromptTemplate.objects.visible_to(who).filter(name=name).values_list("text")
+@prepared.rows(_Template)
+def _templates(agent: Principal) -> QuerySet[Any, Any]:
+    """Every template that the agent's role could turn out to name."""
+    stored = _rows(agent, agent.session, agent.agent, agent.role).values()
+    names = [agent.role, *(Subquery(rows.values("prompt")) for rows in stored)]
+    return PromptTemplate.objects.visible_to(agent).filter(name__in=names).values_list(*_Template._fields)
 
 
-def prompt_text(who: Principal, name: str) -> str | None:
-    """The tenant's template, else the built-in one of that name. Never another role's."""
-    return next(iter(_templates(who, name)), BUILTIN_PROMPTS.get(name))
+def ask_for_role_and_prompt(batch: Batch, agent: Principal) -> Later[tuple[Role, str | None]]:
+    """The prompt is the tenant's template, else the built-in one of that name. Never another role's."""
+    stored = batch.read(_stored, agent, agent.session, agent.agent, agent.role)
+    templates = batch.read(_templates, agent)
+
+    def role_and_prompt() -> tuple[Role, str | None]:
+        role = describe(agent.role, *_prevailing(agent.role, stored()))
+        return role, {**BUILTIN_PROMPTS, **dict(templates())}.get(role["prompt"])
+
+    return role_and_prompt

@@ -35,8 +35,10 @@ _ROWS: dict[str, tuple[str, Callable[[Life], Iterable[tuple[Any, ...]]]]] = {
     "intentions_intention": ("intention_id::text", lambda life: zip(life.intentions)),
     "gateway_export": ("row.id::text", lambda life: zip(life.exports)),
 }
-_ONCE_EACH = ("session.opened", "round.opened", "material.received", "material.parsed", "material.deleted")
-_ONCE_EACH += ("proposal.created", "proposal.confirmed", "intention.logged", "erasure.done")
+_ONCE_EACH = (
+    *("session.opened", "round.opened", "material.received", "material.parsed", "material.deleted"),
+    *("proposal.created", "proposal.confirmed", "intention.logged", "erasure.done"),
+)
 
 
 def writes_are_there_once(stack: Stack, ledger: Ledger) -> Iterator[str]:

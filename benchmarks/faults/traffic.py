@@ -56,7 +56,7 @@ class User:
         saved = {key: one["value"] for key, one in opened["preferences"].items() if one["source"] == "user"}
         if saved != self.life.preferences:
             raise Surprise(f"a round had the preferences {saved}, not {self.life.preferences}")
-        return opened
+        return dict(opened)
 
     def upload(self) -> None:
         if len(self.life.materials) >= MOST_MATERIALS:

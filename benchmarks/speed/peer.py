@@ -46,7 +46,7 @@ def store() -> Any:
 
 @api_view(["POST"])
 def nothing(request: Request) -> Response:
-    return Response({})
+    return Response(request.data)
 
 
 @api_view(["POST"])
@@ -55,7 +55,7 @@ def open_round(request: Request, session_id: str) -> Response:
     key, session = store().batch([GetOp(("keys",), digest, False), GetOp(("sessions",), session_id, False)])
     if key is None or session is None or key.value["tenant"] != session.value["tenant"]:
         return Response(status=404)
-    user, query = session.value["user"], request.data.get("query")
+    user, query = session.value["user"], dict(request.data).get("query")
     role, preferences, intentions, *passages = store().batch(
         [
             GetOp(("roles",), session.value["role"], False),

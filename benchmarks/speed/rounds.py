@@ -3,7 +3,7 @@
 import json
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from uuid import uuid4
 
@@ -30,6 +30,12 @@ def with_query(post: Poster, users: Sequence[User], materials: Sequence[str] = (
     return bytes(post(f"/api/v1/sessions/{user.session}/rounds", asked))
 
 
+WORK: dict[str, Callable[[Poster, Sequence[User]], bytes]] = {
+    "without materials": plain,
+    "with a query": with_query,
+}
+
+
 def first_rounds(site: Site, users: Sequence[User]) -> float:
     """A user's first round offers a want. The later ones, on the same day, look for one and offer none."""
     return percentile([milliseconds(partial(site.open_round, user.session)) for user in users])
@@ -40,11 +46,11 @@ def against_peer(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
         answer = json.loads(with_query(post, users))
         if len(answer["preferences"]) != len(KEYS) or not answer["fragments"]:
             raise SystemExit("A round came back without its data, so its timing would mean nothing.")
-    for name, call in {"Without materials": plain, "With a query over 100 passages": with_query}.items():
+    for name, call in WORK.items():
         ours, theirs = map(
             percentile, in_turns([partial(call, one, users) for one in (site.poster, peer)], TIMES)
         )
-        yield name, ours, theirs, theirs / ours
+        yield name.capitalize(), ours, theirs, theirs / ours
 
 
 def other_rounds(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
@@ -58,7 +64,7 @@ def other_rounds(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
 
 
 def under_load(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
-    for work, call in {"without materials": plain, "with a query": with_query}.items():
+    for work, call in WORK.items():
         timings: dict[str, list[float]] = {"Sayso": [], "Peer": []}
         for turn in range(4):
             for name, post in zip(timings, (site.poster, peer), strict=True):
@@ -94,7 +100,8 @@ def over_many_passages(site: Site, users: Sequence[User]) -> tuple[object, ...]:
     site.wait_for_indexing()
     site.stack.sql("VACUUM ANALYZE materials_passage")
     ((passages,),) = site.stack.sql(
-        "SELECT count(*) FROM materials_passage JOIN materials_material USING (extraction_id) WHERE session_id = %s",
+        "SELECT count(*) FROM materials_passage JOIN materials_material USING (extraction_id)"
+        " WHERE session_id = %s",
         [session],
     )
     calls = [
@@ -107,10 +114,10 @@ def over_many_passages(site: Site, users: Sequence[User]) -> tuple[object, ...]:
 
 def with_more_users(site: Site, users: Sequence[User]) -> Rows:
     def medians(among: Sequence[User]) -> list[float]:
-        calls = [partial(call, site.poster, among) for call in (plain, with_query)]
+        calls = [partial(call, site.poster, among) for call in WORK.values()]
         return list(map(percentile, in_turns(calls, TIMES)))
 
     before, crowd = medians(users), population.grow_to(site, 10 * len(users))
     first_rounds(site, crowd)
-    for name, few, many in zip(("without materials", "with a query"), before, medians(crowd), strict=True):
+    for name, few, many in zip(WORK, before, medians(crowd), strict=True):
         yield f"{len(crowd):,} users against {len(users):,}, {name}", few, many, many / few

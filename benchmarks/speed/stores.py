@@ -28,7 +28,8 @@ _FILL_LANGGRAPH = f"""
     SELECT 'roles', 'dev', '{{"skills": null, "tools": null, "prompt": "dev"}}'::jsonb
     UNION ALL SELECT 'keys', encode(sha256('Bearer peer'), 'hex'), '{{"tenant": "bench"}}'
     UNION ALL SELECT 'sessions', row.id::text,
-        jsonb_build_object('tenant', 'bench', 'user', person.external_id, 'role', role) FROM core_session {_OWNED}
+        jsonb_build_object('tenant', 'bench', 'user', person.external_id, 'role', role)
+        FROM core_session {_OWNED}
     UNION ALL SELECT 'preferences.' || external_id, key, jsonb_build_object('value', value)
         FROM preferences_preference {_OWNED}
     UNION ALL SELECT 'intentions.' || external_id, intention_id::text,
@@ -42,7 +43,8 @@ _FILL_LANGGRAPH = f"""
 """
 _FILL_MEM0 = f"""
     INSERT INTO peer.memories
-    SELECT passage.id, embedding, jsonb_build_object('user_id', external_id, 'data', text, 'position', position)
+    SELECT passage.id, embedding,
+           jsonb_build_object('user_id', external_id, 'data', text, 'position', position)
     {_PASSAGES};
     ANALYZE peer.memories;
 """

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 from pydantic_core import to_jsonable_python
 
-from core.database import prepared
+from core.database import prepared, statements
 from core.database.tenancy import serialise
 from core.errors import Conflict, Invalid
 from core.models import IdempotencyRecord
@@ -61,7 +61,7 @@ def once(
             raise Conflict(detail, code="idempotency_conflict")
         return Answer(replay(earlier.reference), earlier.status)
     answer = act()
-    prepared.insert(
+    statements.insert(
         IdempotencyRecord(
             tenant_id=who.tenant_id,
             key_digest=key_digest,

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from core.database.prepared import execute
+from core.database.statements import execute
 
 T = TypeVar("T")
 

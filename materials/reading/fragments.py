@@ -8,7 +8,7 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from core.database.prepared import execute
+from core.database.statements import execute
 from materials.models import Lifetime
 from materials.reading import spans
 from materials.reading.sources import Source

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-from core.database import prepared
+from core.database.batch import Batch
 from core.errors import NotFound, check_limit
 from core.principal import Principal
 from materials.models import Authorisation
@@ -33,25 +33,25 @@ def select(agent: Principal, material_ids: Sequence[UUID], include: Collection[I
     """The materials named, in their order, and then those of the included sets, oldest first."""
     named = list(dict.fromkeys(material_ids))
     check_limit("materials", len(named), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
-    found = {row.id: row for row in sources.usable_among(agent, named)} if named else {}
+    found = {one.material.id: one for one in sources.usable_among(agent, named)} if named else {}
     if missing := [material_id for material_id in named if material_id not in found]:
         raise _not_usable(missing)
-    rows = [found[material_id] for material_id in named]
+    selected = [found[material_id] for material_id in named]
     if include:
         included = sources.usable_in_sets(
             agent, "session" in include, "profile" in include, "knowledge" in include
         )
-        replaced = {row.replaces_id for row in (*rows, *included)}
-        rows += [row for row in included if row.id not in found and row.id not in replaced]
-        check_limit("include", len(rows), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
-    return sources.with_extractions(rows)
+        left_out = {*found, *(one.material.replaces_id for one in (*selected, *included))}
+        selected += [one for one in included if one.material.id not in left_out]
+        check_limit("include", len(selected), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
+    return selected
 
 
 def is_ready(selected: Iterable[Source]) -> bool:
     return all(source.extraction and checks.is_indexed(source) for source in selected)
 
 
-def authorise(agent: Principal, selected: list[Source], query: str, budget: int) -> Share:
+def authorise(writes: Batch, agent: Principal, selected: list[Source], query: str, budget: int) -> Share:
     """Authorise the selected materials for the agent's round, and deliver what fits in the budget."""
     if taken := sources.bind_round_materials(agent, selected):
         raise _not_usable(source.material.id for source in taken)
@@ -64,8 +64,8 @@ def authorise(agent: Principal, selected: list[Source], query: str, budget: int)
         picks, index_checks = _in_order(readable, budget), checks.on_indexing(readable) if query else []
     for source, start, end in picks:
         source.delivered.append((start, end))
-    prepared.insert_many(
-        [
+    writes.insert(
+        *[
             Authorisation(
                 tenant_id=agent.tenant_id,
                 created_at=agent.now,

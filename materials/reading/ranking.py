@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from core.database.prepared import execute
+from core.database.statements import execute
 from core.embeddings import EmbedderDown, get_embedder
 from core.errors import check_limit
 from materials.reading import checks, spans

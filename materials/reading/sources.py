@@ -22,7 +22,6 @@ class MaterialRow(NamedTuple):
     owner_id: UUID
     round_id: UUID | None
     replaces_id: UUID | None
-    extraction_id: UUID | None
 
 
 class ExtractionRow(NamedTuple):
@@ -69,23 +68,28 @@ class Source:
         return spans.size(self.delivered) - before
 
 
-@prepared.rows(MaterialRow)
+_COLUMNS = (*MaterialRow._fields, *(f"extraction__{name}" for name in ExtractionRow._fields))
+
+
+def _source(*columns: Any) -> Source:
+    material, extraction = columns[: len(MaterialRow._fields)], columns[len(MaterialRow._fields) :]
+    return Source(MaterialRow(*material), ExtractionRow(*extraction) if extraction[0] else None)
+
+
+@prepared.rows(_source)
 def usable_among(agent: Principal, material_ids: list[UUID]) -> QuerySet[Any, Any]:
-    return Material.objects.usable_by(agent).filter(pk__in=material_ids).values_list(*MaterialRow._fields)
+    return Material.objects.usable_by(agent).filter(pk__in=material_ids).values_list(*_COLUMNS)
 
 
-@prepared.rows(MaterialRow)
+@prepared.rows(_source)
 def usable_in_sets(agent: Principal, session: bool, profile: bool, knowledge: bool) -> QuerySet[Any, Any]:
-    return (
-        Material.objects.usable_by(agent, session, profile, knowledge)
-        .order_by("pk")
-        .values_list(*MaterialRow._fields)
-    )
+    usable = Material.objects.usable_by(agent, session, profile, knowledge)
+    return usable.order_by("pk").values_list(*_COLUMNS)
 
 
 @prepared.rows(ExtractionRow)
-def _extractions(extraction_ids: list[UUID]) -> QuerySet[Any, Any]:
-    return Extraction.objects.filter(pk__in=extraction_ids).values_list(*ExtractionRow._fields)
+def _extraction(extraction_id: UUID) -> QuerySet[Any, Any]:
+    return Extraction.objects.filter(pk=extraction_id).values_list(*ExtractionRow._fields)
 
 
 @prepared.rows(lambda *columns: columns)
@@ -94,30 +98,17 @@ def _authorisations(agent: Principal) -> QuerySet[Any, Any]:
     return of_round.values_list("material_id", "extraction_id", "delivered")
 
 
-def with_extractions(materials: list[MaterialRow]) -> list[Source]:
-    wanted = [material.extraction_id for material in materials if material.extraction_id]
-    extractions: dict[UUID | None, ExtractionRow] = (
-        {row.id: row for row in _extractions(wanted)} if wanted else {}
-    )
-    return [Source(material, extractions.get(material.extraction_id)) for material in materials]
-
-
 def of_round(agent: Principal) -> list[Source]:
     """What the host authorised for the agent's round, less whatever has since expired or been revoked."""
     authorised = _authorisations(agent)
-    usable = (
-        {row.id: row for row in usable_among(agent, [row[0] for row in authorised])} if authorised else {}
-    )
-    kept = [
-        (usable[material_id], pinned, delivered)
-        for material_id, pinned, delivered in authorised
-        if material_id in usable
-    ]
-    sources = with_extractions(
-        [row._replace(extraction_id=pinned or row.extraction_id) for row, pinned, _ in kept]
-    )
-    for source, (*_, delivered) in zip(sources, kept, strict=True):
-        source.delivered = spans.merge(delivered)
+    found = usable_among(agent, [row[0] for row in authorised]) if authorised else []
+    usable, sources = {source.material.id: source for source in found}, []
+    for material_id, pinned, delivered in authorised:
+        if source := usable.get(material_id):
+            if pinned and pinned != source.pinned_extraction_id:  # it has been parsed again since
+                source.extraction = next(iter(_extraction(pinned)), None)
+            source.delivered = spans.merge(delivered)
+            sources.append(source)
     return sources
 
 

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import httpx
 import psutil
@@ -61,7 +62,7 @@ class Stack:
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = command
         self.process_options = process_options
-        self.process = None
+        self.process: Any = None
         self.environment = {
             **{k: v for k, v in os.environ.items() if k in _INHERITED or not k.startswith(_NOT_INHERITED)},
             "SAYSO_DATA_DIR": str(self.data_dir),
