@@ -6,12 +6,10 @@ It follows the store's docs: a connection pool, prepared statements, and reads s
 import hashlib
 import os
 import uuid
-from functools import cache
-from typing import Any
 
 from django.conf import settings
 
-if not settings.configured and "PEER_DATABASE_URL" in os.environ:
+if not settings.configured:
     settings.configure(
         ROOT_URLCONF=__name__,
         ALLOWED_HOSTS=["127.0.0.1"],
@@ -36,12 +34,7 @@ from rest_framework.response import Response
 from benchmarks.speed.stores import langgraph_store
 from core.embeddings import get_embedder
 
-
-@cache
-def store() -> Any:
-    return langgraph_store(
-        os.environ["PEER_DATABASE_URL"], lambda texts: get_embedder().embed(texts).tolist()
-    )
+store = langgraph_store(os.environ["PEER_DATABASE_URL"], lambda texts: get_embedder().embed(texts).tolist())
 
 
 @api_view(["POST"])
@@ -52,11 +45,11 @@ def nothing(request: Request) -> Response:
 @api_view(["POST"])
 def open_round(request: Request, session_id: str) -> Response:
     digest = hashlib.sha256(request.headers["Authorization"].encode()).hexdigest()
-    key, session = store().batch([GetOp(("keys",), digest, False), GetOp(("sessions",), session_id, False)])
+    key, session = store.batch([GetOp(("keys",), digest, False), GetOp(("sessions",), session_id, False)])
     if key is None or session is None or key.value["tenant"] != session.value["tenant"]:
         return Response(status=404)
     user, query = session.value["user"], dict(request.data).get("query")
-    role, preferences, intentions, *passages = store().batch(
+    role, preferences, intentions, *passages = store.batch(
         [
             GetOp(("roles",), session.value["role"], False),
             SearchOp(("preferences", user), limit=256, refresh_ttl=False),
@@ -66,7 +59,7 @@ def open_round(request: Request, session_id: str) -> Response:
     )
     found = [item for items in passages for item in items]
     round_id = str(uuid.uuid4())
-    store().put(("rounds", user), round_id, {"delivered": [item.key for item in found]}, index=False)
+    store.put(("rounds", user), round_id, {"delivered": [item.key for item in found]}, index=False)
     answer = {
         "id": round_id,
         "role": role.value,

@@ -37,6 +37,18 @@ def _execute(cursor_class: type[psycopg.Cursor[Any]], sql: str, params: Any) -> 
         return cursor.fetchall() if cursor.rownumber is not None else []
 
 
+def begin_with(commands: str) -> None:
+    """Run commands inside an atomic block, in the same trip as the BEGIN that psycopg would send first."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    connection.validate_no_broken_transaction()
+    with connection.wrap_database_errors:
+        server = connection.connection.pgconn
+        has_begun = server.transaction_status != psycopg.pq.TransactionStatus.IDLE
+        result = server.exec_((commands if has_begun else f"BEGIN; {commands}").encode())
+        if result.status != psycopg.pq.ExecStatus.COMMAND_OK:
+            raise psycopg.OperationalError(result.get_error_message())
+
+
 def inserting(new_rows: Sequence[models.Model]) -> Statement:
     """For rows of one model that carry their own ids, and whose values JSON can hold."""
     sql, columns = _insertion(type(new_rows[0]))

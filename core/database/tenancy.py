@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from core.database.statements import execute
+from core.database.statements import begin_with, execute
 
 T = TypeVar("T")
 
@@ -39,11 +39,8 @@ def in_tenant(tenant_id: UUID) -> Iterator[None]:
 def _enter(tenant_id: UUID | None) -> None:
     # Both settings end with the transaction, which keeps pooled connections and PgBouncer safe.
     # Prepared statements select by key, so planning them again for each value gains nothing.
-    execute(
-        f"SELECT set_config('{TENANT_SETTING}', %(tenant)s, true),"
-        " set_config('plan_cache_mode', 'force_generic_plan', true)",
-        {"tenant": str(tenant_id)},
-    )
+    tenant = UUID(str(tenant_id))
+    begin_with(f"SET LOCAL {TENANT_SETTING} = '{tenant}'; SET LOCAL plan_cache_mode = force_generic_plan")
 
 
 def retry_races(tenant_id: UUID, work: Callable[[], T]) -> T:
