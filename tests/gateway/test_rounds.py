@@ -84,6 +84,6 @@ def test_the_statements_of_a_round_do_not_grow_with_keys_wants_or_materials(host
         ann.call("intention.log", content=f"Ask about invoice {number}")
     materials = [ann.upload(f"Text number {number}. " * 80) for number in range(size)]
 
-    assert statements(ann.round) == 14
-    assert statements(lambda: ann.round(*materials)) == 18
-    assert statements(lambda: ann.round(*materials, query="number", budget=500)) == 19
+    assert statements(ann.round) == 6
+    assert statements(lambda: ann.round(*materials)) == 8
+    assert statements(lambda: ann.round(*materials, query="number", budget=500)) == 9
