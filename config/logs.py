@@ -29,12 +29,14 @@ class JsonFormatter(logging.Formatter):
         error = record.exc_info[1] if record.exc_info else None
         # An exception's message may quote what it choked on, and libraries put it in their own.
         # Django's lines about a request quote its path.
-        unsafe = error is not None or hasattr(record, "request")
+        message = str(record.msg) if error else record.getMessage()
+        if hasattr(record, "request"):
+            message = "The request failed."
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
-            "message": _TOKEN.sub("[token]", str(record.msg) if unsafe else record.getMessage()),
+            "message": _TOKEN.sub("[token]", message),
             "request_id": request_id.get(),
             **getattr(record, "fields", {}),
         }

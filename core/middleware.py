@@ -2,7 +2,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import Resolver404, resolve
 
 from core import logins
@@ -63,6 +63,8 @@ def tenant_pages(get_response: Handler) -> Handler:
     """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if "\0" in request.path_info:  # PostgreSQL would refuse to look it up
+            raise Http404
         person = logins.current_person(request)
         as_operator = request.path_info.startswith("/admin/")
         who = person and logins.principal_of(request, person, as_operator=as_operator)

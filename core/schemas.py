@@ -9,7 +9,6 @@ from uuid import UUID
 from django.conf import settings
 from pydantic import (
     AfterValidator,
-    AwareDatetime,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -20,7 +19,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from core.errors import Invalid, Malformed, describe_limit
+from core.errors import Invalid, Malformed, NotFound, describe_limit
 from core.models.agents import NAME_PATTERN, NAME_RULE
 
 I = TypeVar("I", bound="Input")  # noqa: E741
@@ -41,11 +40,12 @@ class NoArguments(Input):
 
 def _written_as_date(value: Any) -> Any:
     if not (isinstance(value, str) and re.match(r"\d{4}-", value)):
-        raise ValueError("Give a date and time with its zone, such as 2030-01-31T09:00:00Z.")
+        raise ValueError("Give a date or a time, such as 2030-01-31T09:00:00Z.")
     return value
 
 
 def _within_reach(moment: datetime) -> datetime:
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     if not _EARLIEST < moment < _LATEST:
         raise ValueError("Give a year between 100 and 9000.")
     return moment
@@ -63,9 +63,19 @@ def or_else(advice: str) -> WrapValidator:
     return WrapValidator(validate)
 
 
-Id = Annotated[UUID, Field(strict=False)]
+def _possible_id(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+    """Callers need not know what our ids look like: a text that is none names nothing."""
+    try:
+        return handler(value)
+    except ValidationError:
+        if isinstance(value, str):
+            raise NotFound(f"Nothing has the id {value[:100]}. Check it.") from None
+        raise
+
+
+Id = Annotated[UUID, Field(strict=False), WrapValidator(_possible_id)]
 Moment = Annotated[
-    AwareDatetime, Field(strict=False), BeforeValidator(_written_as_date), AfterValidator(_within_reach)
+    datetime, Field(strict=False), BeforeValidator(_written_as_date), AfterValidator(_within_reach)
 ]
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
 AgentName = Annotated[str, Field(pattern=f"^{NAME_PATTERN}/{NAME_PATTERN}$", description="`namespace/name`")]
@@ -80,6 +90,11 @@ def parse(schema: type[I], data: object, *, from_text: bool = False) -> I:
     try:
         return schema.model_validate(data, strict=False if from_text else None)
     except ValidationError as refusal:
+        # Where a field may be left out and null means nothing else, null means that. Models send it.
+        nulls = {error["loc"][0] for error in refusal.errors() if error["input"] is None}
+        optional = {name for name, field in schema.model_fields.items() if not field.is_required()}
+        if omitted := {name for name in nulls & optional if data[name] is None}:
+            return parse(schema, {name: data[name] for name in data.keys() - omitted}, from_text=from_text)
         errors = [
             {"field": _path(error["loc"]), "message": _explain(error)} for error in refusal.errors()[:20]
         ]

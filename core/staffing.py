@@ -3,10 +3,10 @@
 A password and a group each lead to someone's private text, so every step here is audited.
 """
 
-from core import audit, people
+from core import audit, credentials, people
 from core.database.tenancy import serialise
 from core.errors import Forbidden, Invalid
-from core.models import Group, Person
+from core.models import Group, Person, PersonalKey
 from core.principal import Principal, Standing
 
 
@@ -43,10 +43,12 @@ def is_confined(person: Person) -> bool:
 
 
 def reset_password(who: Principal, person: Person) -> tuple[str, str]:
-    """A new username and password. The person's present logins end."""
+    """A new username and password. The person's present logins and personal keys end."""
     _require_admin(who)
     if not is_confined(person):
         raise Forbidden("This login also opens other tenants, so no tenant admin can set its password.")
+    for key in PersonalKey.objects.visible_to(who).filter(owner=person, revoked_at=None):
+        credentials.revoke_personal_key(who, key.pk)
     return people.issue_password(who, person)
 
 

@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 from core import audit, credentials, rounds, sessions
 from core.database.batch import Batch
 from core.database.tenancy import in_tenant
-from core.errors import check_limit
+from core.errors import NotFound, check_limit
 from core.ids import new_id
 from core.models import Round as RoundRow
 from core.models import Session
@@ -227,4 +227,7 @@ def _materials_ready(who: Principal, session_id: UUID, request: RoundRequest) ->
         if session is None:
             return True  # opening the round says what is wrong
         agent = sessions.LiveSession.of(session).agent_in(who, session.role, new_id())
-        return opening.is_ready(opening.select(agent, request.materials, request.include))
+        try:
+            return opening.is_ready(opening.select(agent, request.materials, request.include))
+        except NotFound:
+            return True  # likewise, unless this is a repeat, whose first round has bound the material

@@ -17,7 +17,7 @@ Reference = Annotated[str, Field(max_length=255)]
 class LogArguments(Input):
     content: str = Field(min_length=1, description="What you want to bring up, in one sentence of your own.")
     not_before: Moment | None = Field(
-        None, description="Do not offer it before this time, given with its zone."
+        None, description="Do not offer it before this date or time. UTC, unless it names a zone."
     )
     source_memory_id: Reference | None = None
     source_conversation_id: Reference | None = None

@@ -36,7 +36,7 @@ def main() -> None:
         site.join()
         from benchmarks.speed import searching  # it needs Django set up
 
-        print_table(["Search step", "p50", "Of the true top five"], searching.compare(site, users))
+        print_table(["Search step", "p50", "Of the five nearest vectors"], searching.compare(site, users))
         growth = [rounds.while_parsing(site, users), rounds.over_many_passages(site, users)]
         print_table(["Growth", "Before", "After", "Times"], [*growth, *rounds.with_more_users(site, users)])
 

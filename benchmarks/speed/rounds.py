@@ -20,8 +20,8 @@ BUDGET = 2000  # about five passages, which is what the peer returns
 dice = random.Random(3)
 
 
-def plain(post: Poster, users: Sequence[User], headers: dict[str, str] | None = None) -> bytes:
-    return bytes(post(f"/api/v1/sessions/{dice.choice(users).session}/rounds", {}, headers))
+def plain(post: Poster, users: Sequence[User]) -> bytes:
+    return bytes(post(f"/api/v1/sessions/{dice.choice(users).session}/rounds", {}))
 
 
 def with_query(post: Poster, users: Sequence[User], materials: Sequence[str] = ()) -> bytes:
@@ -56,8 +56,10 @@ def against_peer(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
 def other_rounds(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
     calls = {
         "A DRF view that does nothing": lambda: peer("/nothing", {}),
-        "A round with an idempotency key": lambda: plain(
-            site.poster, users, {"Idempotency-Key": str(uuid4())}
+        "A round as the Python client asks for it": lambda: site.poster(
+            f"/api/v1/sessions/{dice.choice(users).session}/rounds",
+            {"render": True, "tools": True},
+            {"Idempotency-Key": str(uuid4())},
         ),
     }
     return zip(calls, map(percentile, in_turns(list(calls.values()), TIMES)), strict=True)

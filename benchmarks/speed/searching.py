@@ -1,7 +1,7 @@
 """The search step alone: from a query's vector to the text of one user's best five passages."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -19,7 +19,8 @@ from core.ids import new_id
 from core.models import Session, Tenant
 from core.principal import Principal
 from core.sessions import LiveSession
-from materials.reading import fragments, opening, ranking
+from materials.reading import fragments, opening, ranking, spans
+from materials.reading.fragments import Pick
 from materials.reading.sources import Source
 
 QUERIES, BEST = 200, 5
@@ -46,10 +47,18 @@ def _best(cosines: Any) -> set[int]:
     return set(np.argsort(-cosines)[:BEST].tolist())
 
 
-def _row(
-    name: str, cases: Sequence[Case], search: Callable[[Case], object], found: Callable[[Case], set[int]]
-) -> tuple[object, ...]:
-    hits = sum(len(found(case) & case.true_best) for case in cases)
+def _nearest(case: Case) -> list[Pick]:
+    ((_, cosines),) = ranking.read_scores([case.source.parsed.id], case.vector).values()
+    edges = [0, *spans.unpack_ends(case.source.parsed.passage_ends).tolist()]
+    return [Pick(case.source, edges[number], edges[number + 1]) for number in _best(cosines)]
+
+
+def _ranked(case: Case) -> Iterator[Pick]:
+    return ranking.search([case.source], case.query, case.vector)
+
+
+def _row(name: str, cases: Sequence[Case], search: Callable[[Case], set[int]]) -> tuple[object, ...]:
+    hits = sum(len(search(case) & case.true_best) for case in cases)
     timings = [milliseconds(partial(search, case)) for case in cases]
     return name, percentile(timings), f"{hits / BEST / len(cases):.1%}"
 
@@ -59,14 +68,14 @@ def compare(site: Site, users: Sequence[User]) -> Iterator[tuple[object, ...]]:
     with in_tenant(host.tenant_id):
         cases = [_case(site, host, dice.choice(users), dice.choice(SENTENCES)) for _ in range(QUERIES)]
 
-        def ours(case: Case) -> object:
-            return fragments.fetch(list(islice(ranking.search([case.source], case.query, case.vector), BEST)))
+    def ours(choose: Callable[[Case], Iterable[Pick]], case: Case) -> set[int]:
+        with in_tenant(host.tenant_id):
+            found = fragments.fetch(list(islice(choose(case), BEST)))
+        ends = spans.unpack_ends(case.source.parsed.passage_ends)
+        return {int(ends.searchsorted(fragment["source"]["end"])) for fragment in found}
 
-        def our_nearest(case: Case) -> set[int]:
-            ((_, cosines),) = ranking.read_scores([case.source.parsed.id], case.vector).values()
-            return _best(cosines)
-
-        yield _row("Sayso, with keywords too", cases, ours, our_nearest)
+    yield _row("Sayso, by embedding alone", cases, partial(ours, _nearest))
+    yield _row("Sayso, with keywords too, as a round ranks", cases, partial(ours, _ranked))
 
     known = {case.query: case.vector.tolist() for case in cases}
     store = stores.langgraph_store(stores.database_of(site), lambda texts: [known[text] for text in texts])
@@ -75,7 +84,7 @@ def compare(site: Site, users: Sequence[User]) -> Iterator[tuple[object, ...]]:
         found = store.search(("passages", case.user.name), query=case.query, limit=BEST, refresh_ttl=False)
         return {int(item.key) for item in found}
 
-    yield _row("`PostgresStore`", cases, langgraph, langgraph)
+    yield _row("`PostgresStore`", cases, langgraph)
 
     memories = stores.filled_mem0(site)
 
@@ -83,4 +92,4 @@ def compare(site: Site, users: Sequence[User]) -> Iterator[tuple[object, ...]]:
         found = memories.search(case.query, known[case.query], BEST, {"user_id": case.user.name})
         return {item.payload["position"] for item in found}
 
-    yield _row("mem0 on pgvector", cases, mem0, mem0)
+    yield _row("mem0 on pgvector", cases, mem0)

@@ -25,6 +25,7 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 10
 LONGEST_POLL_SECONDS = 2
+LONGEST_NAME = 255
 _OUTAGES = (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.GATEWAY_TIMEOUT)
 
 
@@ -140,8 +141,8 @@ def decoded(response: httpx.Response) -> Any:
 def path_of(*parts: str | UUID) -> str:
     """A path in which no part can name another route."""
     for part in map(str, parts):
-        if "/" in part or not part.strip("."):
-            raise ValueError(f"{part!r} is not an id or a name.")
+        if "/" in part or not part.strip(".") or len(part) > LONGEST_NAME:
+            raise ValueError(f"{part[:LONGEST_NAME]!r} is not an id or a name.")
     return "".join(f"/{quote(str(part), safe='', errors='replace')}" for part in parts)
 
 

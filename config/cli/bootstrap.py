@@ -1,9 +1,10 @@
 """Create a tenant, if it is new, and a new host key for it."""
 
 import argparse
+from contextlib import suppress
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from config.cli import project
@@ -27,12 +28,14 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
     with project.servers(installation):
         project.check_database(installation)
         project.load()
-        _migrate_if_behind()
+        migrate_if_behind()
         project.run_django_command("bootstrap", *arguments)
 
 
-def _migrate_if_behind() -> None:
+def migrate_if_behind() -> None:
     """So that this may be the very first command, or run while a first `serve` is still migrating."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("prepare", verbosity=0)
+    with suppress(ProgrammingError):  # the serving role gets its rights only once migrating has ended
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+    call_command("prepare", verbosity=0)

@@ -111,7 +111,7 @@ class IssuePassword(OnSomeoneElse):
     title = button = "Issue a password"
     explanation = (
         "Whoever has the password can act as this person, so give it to them alone. It replaces their "
-        "present one and signs them out, and their activity page shows that it was issued."
+        "present one, signs them out and revokes their personal keys. Their activity page shows it."
     )
 
     @classmethod

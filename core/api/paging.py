@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import urlencode
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -8,7 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from core.api.views import Answer, Endpoint
-from core.schemas import Id, Input, UserId
+from core.schemas import Input, UserId
 
 T = TypeVar("T")
 PageSize = Annotated[int, Field(ge=1, le=500)]
@@ -20,7 +21,7 @@ class Page(TypedDict, Generic[T]):
 
 
 class PageQuery(Input):
-    cursor: Id | None = Field(None, description="Follow `next` instead of setting this.")
+    cursor: UUID | None = Field(None, description="Follow `next` instead of setting this.")
     limit: PageSize = 100
 
 

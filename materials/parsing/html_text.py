@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from materials.parsing import marks
 from materials.parsing.decoding import decode
 from materials.parsing.draft import Draft
 from materials.parsing.pictures import Size, size_from_lengths
@@ -34,6 +35,7 @@ CELLS = {"td", "th"}
 PREFORMATTED = {"pre", "textarea", "xmp", "listing", "plaintext"}
 LINKED_CONTENT = {"img", "image", "iframe", "frame", "embed", "object", "audio", "video", "source"}
 UNSHOWN_INPUTS = {"hidden", "password", "checkbox", "radio", "image", "file"}
+MARKS = {"sup": marks.RAISED, "sub": marks.LOWERED, **dict.fromkeys(("del", "s", "strike"), marks.STRUCK)}
 MAX_SPAN = 50
 
 
@@ -46,6 +48,26 @@ class Link:
 
 
 @dataclass(slots=True)
+class Grid:
+    """Where a table's next cell goes, given the cells that reach down from earlier rows."""
+
+    row: int = 0
+    column: int = 0
+    taken_until: dict[int, int] = field(default_factory=dict)
+
+    def place(self, cell: LexborNode) -> int:
+        """Gives the number of columns that it skips."""
+        wanted = self.column
+        while self.taken_until.get(self.column, 0) > self.row and self.column < wanted + MAX_SPAN:
+            self.column += 1
+        skipped = self.column - wanted
+        for _ in range(_columns(cell)):
+            self.taken_until[self.column] = self.row + _number(cell, "rowspan", 1)
+            self.column += 1
+        return skipped
+
+
+@dataclass(slots=True)
 class Page:
     links: list[Link] = field(default_factory=list)
     _pieces: list[str] = field(default_factory=list)
@@ -53,12 +75,14 @@ class Page:
     _captions: list[str] = field(default_factory=list)
     _numbers: list[int | None] = field(default_factory=list)
     _open_cells: list[bool] = field(default_factory=list)
+    _grids: list[Grid] = field(default_factory=lambda: [Grid()])
+    _marks: list[str] = field(default_factory=list)
     _preformatted: int = 0
     _at_cell_start: bool = False
 
     @property
     def text(self) -> str:
-        return "".join(self._pieces).strip("\n")
+        return marks.spelled_out("".join(self._pieces)).strip("\n")
 
     def walk(self, root: LexborNode) -> None:
         # A stack, since unclosed tags can nest far deeper than Python recurses.
@@ -81,7 +105,13 @@ class Page:
         self._preformatted += tag in PREFORMATTED
         if tag in CELLS:
             self._open_cells.append(_is_data_cell(node))
+            skipped = self._grids[-1].place(node)
+            self._pending += "\t" * skipped * self._open_cells[-1]
             self._at_cell_start = True
+        elif tag == "table":
+            self._grids.append(Grid())
+        elif tag == "tr":
+            self._grids[-1].row, self._grids[-1].column = self._grids[-1].row + 1, 0
         elif tag in {"ol", "ul"}:
             self._numbers.append(_number(node, "start", 1) if tag == "ol" else None)
         elif tag == "li" and self._numbers and (expected := self._numbers[-1]) is not None:
@@ -90,8 +120,8 @@ class Page:
             self._numbers[-1], self._at_cell_start = number + 1, True
         elif tag == "input":
             self._write(_input_text(node))
-        elif tag == "sup" and self._pieces and not self._pending and self._pieces[-1][-1].isdigit():
-            self._write("^" if node.text().strip().lstrip("-−").isdigit() else "")  # 10², not 102.
+        elif tag in MARKS:
+            self._marks.append(MARKS[tag])
         elif tag in LINKED_CONTENT:
             self._link(node)
 
@@ -100,13 +130,15 @@ class Page:
         if tag in CELLS:
             self._at_cell_start = False
             if self._open_cells.pop():
-                self._pending = self._pending.strip(" ") + "\t" * min(
-                    _number(node, "colspan", 1) or 1, MAX_SPAN
-                )
+                self._pending = self._pending.strip(" ") + "\t" * _columns(node)
             else:
                 self._break("\n")
         elif tag in {"ol", "ul"}:
             self._numbers.pop()
+        elif tag == "table":
+            self._grids.pop()
+        elif tag in MARKS:
+            self._marks.pop()
         self._separate(tag)
 
     def _separate(self, tag: str) -> None:
@@ -130,6 +162,7 @@ class Page:
         if not self._preformatted and words.startswith(" "):
             self._pending = self._pending or " "
         if core := words if self._preformatted else words.strip(" "):
+            core = marks.marked(core, *dict.fromkeys(self._marks[-3:]))
             self._pieces.append((self._pending if self._pieces else self._pending.strip(" ")) + core)
             self._pending = " " if len(words.rstrip(" ")) < len(words) and not self._preformatted else ""
             self._at_cell_start = False
@@ -163,6 +196,10 @@ def _is_data_cell(cell: LexborNode) -> bool:
 def _number(node: LexborNode, name: str, default: int) -> int:
     value = (node.attributes.get(name) or "").strip()
     return int(value) if value.isdecimal() and len(value) < 10 else default
+
+
+def _columns(cell: LexborNode) -> int:
+    return min(_number(cell, "colspan", 1) or 1, MAX_SPAN)
 
 
 def _input_text(node: LexborNode) -> str:

@@ -16,6 +16,7 @@ from materials.reading.fragments import Pick, Piece
 from materials.reading.sources import Source
 
 _QUOTATION_MARKS = str.maketrans(dict.fromkeys("\"'‘’‚‛“”„‟‹›«»′″「」『』＂＇", '"'))
+_INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 COPY_LENGTH = 100
 RECENT_READINGS = 200
 
@@ -49,6 +50,11 @@ class _Stretch:
 
     def locate(self, quote: str) -> Location | None:
         first = self.normalised.find(quote)
+        # "500 euros" is not what "1,500 euros" says.
+        while first >= 0 and any(
+            _INSIDE_A_NUMBER.match(self.normalised, at) for at in (first, first + len(quote))
+        ):
+            first = self.normalised.find(quote, first + 1)
         if first < 0:
             return None
         start, end = self._offset(first), self._offset(first + len(quote) - 1) + 1

@@ -143,3 +143,10 @@ def test_a_superuser_creates_a_tenant_and_deletes_one_with_all_its_data(host, ot
     assert stored_files() == []
     assert survivor.preferences()["language"]["value"] == "de"
     assert "initech" in root.get("/admin/").text
+
+
+def test_issuing_a_password_ends_the_persons_logins_and_personal_keys(host, admin):
+    world, browser = World(host), host.browser("ann")
+    admin.post(f"/admin/core/person/{world.person.pk}/password/")
+    assert browser.get("/me/").status_code == 302
+    Api(world.secret).post("/sessions", {"agent": AGENT}, expect=401)

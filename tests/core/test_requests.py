@@ -129,3 +129,23 @@ def test_every_post_route_replays(host, ann, sql):
         audited = sql("SELECT count(*) FROM core_auditentry")
         assert without_secrets(caller.post(path, body, key="k")) == without_secrets(first), path
         assert sql("SELECT count(*) FROM core_auditentry") == audited, path
+
+
+def test_a_text_that_is_no_id_is_404_like_any_unknown_id(ann):
+    assert "nope" in ann.round({"id": "nope"}, expect=404)["detail"]
+    ann.round()
+    ann.call("material.read", id="nope", expect=404)
+    ann.call("material.read", id=7, expect=422)
+
+
+def test_null_for_an_optional_field_leaves_it_out(ann):
+    assert ann.round(budget=None, include=None)["budget"]["limit"] == 32_000
+    ann.round(include=[None], expect=422)
+    ann.call("intention.log", content=None, expect=422)
+
+
+@pytest.mark.parametrize("given", ["2030-01-04", "2030-01-04T00:00", "2030-01-04T01:00:00+01:00"])
+def test_a_time_without_a_zone_is_utc(ann, given):
+    ann.round()
+    logged = ann.call("intention.log", content="Ask on Friday", not_before=given)
+    assert logged["intention"]["not_before"] == "2030-01-04T00:00:00Z"

@@ -66,11 +66,12 @@ def test_whatever_a_model_calls_comes_back_as_text_and_stays_among_the_tools(say
         ("../sessions", "{}"),
         ("..", "{}"),
         ("shell", "{}"),
+        ("x" * 70_000, "{}"),
         ("preference_get", "{"),
         ("preference_get", '{"user": "bob"}'),
     ]
     codes = [json.loads(turn.dispatch(*call))["code"] for call in calls]
-    assert codes == ["unknown_tool"] * 3 + ["malformed", "invalid"]
+    assert codes == ["unknown_tool"] * 4 + ["malformed", "invalid"]
 
 
 def test_the_async_client_uploads_waits_pages_and_calls_tools(sayso, tenant):

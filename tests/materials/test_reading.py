@@ -237,3 +237,29 @@ class TestCiting:
 
         ann.round(self.material, budget=0)
         assert cite("Hidden clause.")["status"] == "failed"
+
+
+def test_a_repeat_that_waits_gets_the_round_that_bound_its_material(ann):
+    material = ann.upload("For one reply.", lifetime="round")
+    first, again = (ann.round(material, wait=5, key="once") for _ in range(2))
+    assert (again["id"], again["fragments"]) == (first["id"], first["fragments"])
+
+
+@pytest.mark.parametrize(
+    ("quote", "start"),
+    [
+        ("is 1,50", None),
+        ("is 1", None),
+        ("is 1,", None),
+        ("00 euros", None),
+        ("500 euros", 30),
+        ("is 1,500", 9),
+    ],
+)
+def test_a_quote_that_cuts_a_number_does_not_verify(ann, quote, start):
+    material = ann.upload("The rent is 1,500 euros, plus 500 euros.")
+    ann.round(material)
+    (citation,) = ann.call("material.cite", citations=[{"material": material["id"], "quote": quote}])[
+        "citations"
+    ]
+    assert (citation["verified"], citation["start"]) == (start is not None, start)

@@ -122,3 +122,8 @@ def test_no_list_asks_more_of_the_database_as_it_grows(host, ann):
     for number in range(1, 4):
         add(number)
     assert {tab: count(tab) for tab in LISTS} == few
+
+
+@pytest.mark.parametrize("path", ["%00/helper/emoji", "acme/%00/emoji", "acme/helper/%00"])
+def test_a_nul_in_an_address_is_404(host, path):
+    assert host.browser("ann").get(f"/me/preferences/{path}").status_code == 404

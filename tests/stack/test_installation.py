@@ -5,6 +5,7 @@ from pathlib import Path
 import dj_database_url
 import pytest
 
+from config.cli.bootstrap import migrate_if_behind
 from config.installation import Installation, InstallationError
 
 
@@ -77,3 +78,9 @@ def test_a_data_folder_that_is_a_file_is_explained(installation):
 
     with pytest.raises(InstallationError, match=r"Cannot use .* as the data folder"):
         _ = installation.files_dir
+
+
+def test_bootstrap_waits_out_the_moment_between_migrating_and_granting(sql):
+    sql("REVOKE SELECT ON django_migrations FROM sayso")
+    migrate_if_behind()
+    assert sql("SELECT has_table_privilege('sayso', 'django_migrations', 'SELECT')") == [(True,)]

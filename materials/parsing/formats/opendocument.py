@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import BinaryIO
 
+from materials.parsing import marks
 from materials.parsing.draft import Draft
 from materials.parsing.office import layout
 from materials.parsing.office.numbering import whole_number
@@ -44,6 +45,15 @@ def read(source: BinaryIO, draft: Draft) -> None:
             document.read_page_styles()
 
 
+def _marks_of(properties: Element) -> tuple[str, ...]:
+    height = attribute(properties, "text-position")
+    return (
+        marks.RAISED if re.match(r"super|[1-9]", height) else "",
+        marks.LOWERED if height.startswith(("sub", "-")) else "",
+        marks.STRUCK if attribute(properties, "text-line-through-style", "none") != "none" else "",
+    )
+
+
 class Document:
     def __init__(self, package: Package, draft: Draft) -> None:
         self._package = package
@@ -53,7 +63,11 @@ class Document:
         self._shown: list[Element] = []
         self._seen: set[str] = set()
         self._masters: set[str] = set()
+        self._marks: dict[str, tuple[str, ...]] = {}
         self._readers: dict[str, Callable[[Element], str]] = {
+            "span": lambda span: marks.marked(
+                self._children(span, inline=True), *self._marks.get(attribute(span, "style-name"), ())
+            ),
             "s": lambda space: " " * min(whole_number(attribute(space, "c"), 1), MAX_SPACES),
             "table-row": self._row,
             "frame": self._frame,
@@ -72,6 +86,8 @@ class Document:
         root = self._package.xml(part)
         if has_entities(root):
             self._draft.gap(GapCode.EXTERNAL, "XML entities")
+        for properties in root.iterfind("{*}automatic-styles/{*}style/{*}text-properties"):
+            self._marks[attribute(properties.getparent(), "name")] = _marks_of(properties)
         for body in root.iterfind("{*}body/*"):
             if tag_of(body) not in {"spreadsheet", "presentation", "drawing"}:
                 self._write(body, "body")
@@ -109,7 +125,7 @@ class Document:
 
     def _text_of(self, element: Element, *, inline: bool = False) -> str:
         outer, self._asides = self._asides, []
-        text = self._children(element, inline=inline)
+        text = marks.spelled_out(self._children(element, inline=inline))
         asides, self._asides = self._asides, outer
         return "\n".join(filter(None, [text.strip("\n "), *asides]))
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
+from materials.parsing import marks
 from materials.parsing.decoding import codec_named
 from materials.parsing.draft import Draft
 from materials.parsing.outcomes import GapCode
@@ -65,6 +66,7 @@ FONT_CODECS = {
     254: "cp437",
     255: "cp850",
 }
+HEIGHTS = {"super": marks.RAISED, "sub": marks.LOWERED, "nosupersub": ""}
 NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}")
 WORD_ART = "gtextUNICODE"
 UTF8_CODE_PAGE = 65001
@@ -92,6 +94,8 @@ class Group:
     output: list[str] | None
     is_skipped: bool = False
     is_deleted: bool = False
+    height: str = ""
+    strike: str = ""
     picture: Picture | None = None
     font: int | None = None
     is_double_byte: bool = False
@@ -115,7 +119,7 @@ def read(source: BinaryIO, draft: Draft) -> None:
 
 
 def _tidied(pieces: list[str]) -> str:
-    return "".join(pieces).replace("\t\n", "\n").strip()
+    return marks.spelled_out("".join(pieces)).replace("\t\n", "\n").strip()
 
 
 class Reader:
@@ -215,7 +219,11 @@ class Reader:
         elif word == "deleted":
             group.is_deleted = bool(number)
         elif word == "plain":
-            group.is_deleted, group.font = False, None
+            group.is_deleted, group.font, group.height, group.strike = False, None, "", ""
+        elif word in HEIGHTS:
+            group.height = HEIGHTS[word] if number else ""
+        elif word in {"strike", "striked"}:
+            group.strike = marks.STRUCK if number else ""
         else:
             self._choose_codec(word, number)
 
@@ -260,4 +268,4 @@ class Reader:
 
     def _write(self, text: str) -> None:
         if self._group.output is not None and not self._group.is_deleted:
-            self._group.output.append(text)
+            self._group.output.append(marks.marked(text, self._group.height, self._group.strike))

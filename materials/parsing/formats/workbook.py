@@ -6,12 +6,14 @@ from typing import BinaryIO
 
 from materials.parsing.draft import Draft
 from materials.parsing.office import cells, number_formats
+from materials.parsing.office.markup import Markup
 from materials.parsing.office.numbering import whole_number
 from materials.parsing.office.parts import Parts, Place
 from materials.parsing.outcomes import FailureCode, GapCode, Unreadable
 from materials.parsing.package import Element, attribute, tag_of
 
 BYTES_PER_CELL = 64
+SHARED_STRINGS = "xl/sharedStrings.xml"
 COLUMN = re.compile(r"[A-Z]{1,3}")
 NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?")
 
@@ -25,10 +27,10 @@ def read(source: BinaryIO, draft: Draft) -> None:
                     cells.write_sheet(workbook, index, draft, {})
             draft.gap(GapCode.UNSUPPORTED, "comments, headers and drawings")
             return
-        formats = _number_formats(parts)
+        formats, marked = _number_formats(parts), _marked_strings(parts)
         for index, (name, part) in enumerate(parts.listed("sheet")):
             with draft.part(where := f"sheet {index + 1}"):
-                corrections, remarks = _survey(parts, part, formats)
+                corrections, remarks = _survey(parts, part, formats, marked)
                 cells.write_sheet(workbook, index, draft, corrections)
                 draft.write("\n".join(remarks), name)
                 parts.read_related(part, Place(f"{where}, "), {})
@@ -53,7 +55,20 @@ def _number_formats(parts: Parts) -> dict[int, str]:
     )
 
 
-def _survey(parts: Parts, part: str, formats: dict[int, str]) -> tuple[cells.Corrections, list[str]]:
+def _marked_strings(parts: Parts) -> dict[str, str]:
+    """The shared strings in which something is raised, lowered or struck out, by their number."""
+    if SHARED_STRINGS not in parts.package:
+        return {}
+    return {
+        str(number): Markup().text_of(string)
+        for number, string in enumerate(parts.package.stream(SHARED_STRINGS, "si"))
+        if next(string.iter("{*}vertAlign", "{*}strike"), None) is not None
+    }
+
+
+def _survey(
+    parts: Parts, part: str, formats: dict[int, str], marked: dict[str, str]
+) -> tuple[cells.Corrections, list[str]]:
     corrections: cells.Corrections = defaultdict(dict)
     remarks, row_number = [], 0
     height = width = 0
@@ -69,7 +84,7 @@ def _survey(parts: Parts, part: str, formats: dict[int, str]) -> tuple[cells.Cor
                 column = _column(cell, column + 1)
                 if len(cell):
                     height, width = max(height, row_number), max(width, column + 1)
-                if text := _correction(cell, formats):
+                if text := _correction(cell, formats, marked):
                     corrections[row_number - 1][column] = text
                     if text.startswith("="):
                         parts.draft.note("Some formulas have no saved result, and are given as formulas.")
@@ -88,8 +103,10 @@ def _column(cell: Element, default: int) -> int:
     return number - 1
 
 
-def _correction(cell: Element, formats: dict[int, str]) -> str | None:
+def _correction(cell: Element, formats: dict[int, str], marked: dict[str, str]) -> str | None:
     kind, value = cell.get("t", "n"), cell.findtext("{*}v")
+    if kind == "s":
+        return marked.get(value or "")
     if kind == "e":
         return value
     if not value and (kind == "n" or value is None) and (formula := cell.findtext("{*}f")):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from materials.parsing import marks
 from materials.parsing.office import layout
 from materials.parsing.office.numbering import Numbering, setting, whole_number
 from materials.parsing.package import Element, attribute, tag_of
@@ -39,6 +40,7 @@ class Markup:
         self._asides: list[str] = []
         self._readers: dict[str, Callable[[Element], str]] = {
             "p": self._paragraph,
+            "r": lambda run: marks.marked(self._children(run), *_marks_of(run.find("{*}rPr"))),
             "tr": self._row,
             "sp": self._shape,
             "ser": self._series,
@@ -64,7 +66,7 @@ class Markup:
 
     def text_of(self, element: Element) -> str:
         outer, self._asides = self._asides, []
-        text = self._children(element)
+        text = marks.spelled_out(self._children(element))
         asides, self._asides = self._asides, outer
         return "\n".join(filter(None, [text.strip("\n"), *asides]))
 
@@ -169,6 +171,20 @@ class Markup:
         if link and not self._is_template:
             self.pictures[link] = max(filter(None, sizes)) if all(sizes) else None
         return ""
+
+
+def _marks_of(properties: Element | None) -> tuple[str, ...]:
+    """Word and Excel say it in elements, and drawings in attributes."""
+    if properties is None:
+        return ()
+    height = setting(properties, "vertAlign") or attribute(properties, "baseline").strip("0%")
+    strikes = [attribute(one, "val", "1") for one in properties.iterchildren("{*}strike", "{*}dstrike")]
+    is_struck = {"1", "true", "on", "sngStrike", "dblStrike"} & {*strikes, attribute(properties, "strike")}
+    return (
+        marks.RAISED if height == "superscript" or height[:1].isdigit() else "",
+        marks.LOWERED if height == "subscript" or height.startswith("-") else "",
+        marks.STRUCK if is_struck else "",
+    )
 
 
 def _shown_size(picture: Element) -> Size | None:
