@@ -1,6 +1,10 @@
 """Each limit, at its value and just past it. The parsers' own are in `tests/materials/parsing`."""
 
+import resource
+import signal
+from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -8,6 +12,24 @@ import pytest
 from tests.cast import AGENT
 
 KIB, MIB = 2**10, 2**20
+
+
+def peak_memory():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * KIB
+
+
+@pytest.fixture(autouse=True)
+def capped(db):
+    """Meeting a limit must not hang or balloon. The memory includes the test client's copies of a body."""
+    with suppress(OSError):  # some sandboxes cannot reset the peak, and then only a new one counts
+        Path("/proc/self/clear_refs").write_text("5")
+    before = peak_memory()
+    previous = signal.signal(signal.SIGALRM, lambda *_: pytest.fail("Still running after two minutes."))
+    signal.alarm(120)
+    yield
+    signal.alarm(0)
+    signal.signal(signal.SIGALRM, previous)
+    assert peak_memory() - before < 600 * MIB
 
 
 def names(refusal, setting):

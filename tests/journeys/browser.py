@@ -60,6 +60,21 @@ def page(new_page):
     return new_page()
 
 
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def arrive(page, sayso, user, path="/me/"):
+    page.goto(sayso.create_sign_in_link(user, path)["url"])
+    page.locator("[name=continue]").click()
+    page.wait_for_url(f"**{path}")
+    return page
+
+
 def sign_in_with_password(page, url, username, password):
     """Open `url`, and get there through the login page."""
     page.goto(url)

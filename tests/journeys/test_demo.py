@@ -2,8 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.journeys.browser import sign_in_with_password
-from tests.journeys.test_person import press
+from tests.journeys.browser import press, sign_in_with_password
 
 SAVED = """SELECT preference.key FROM preferences_preference AS preference
            JOIN core_tenant AS tenant ON tenant.id = tenant_id WHERE tenant.name = 'demo'"""

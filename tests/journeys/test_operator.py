@@ -3,8 +3,7 @@ from playwright.sync_api import expect
 from sayso_client import Host
 
 from tests.cast import AGENT
-from tests.journeys.browser import photograph, sign_in_with_password
-from tests.journeys.test_person import arrive, follow, press
+from tests.journeys.browser import arrive, follow, photograph, press, sign_in_with_password
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.cast import AGENT
-from tests.journeys.browser import PHONE, assert_accessible, photograph
+from tests.journeys.browser import PHONE, arrive, assert_accessible, follow, photograph, press
 
 TABS = ["Waiting", "Preferences", "Materials", "Intentions", "Activity", "Account"]
 
@@ -14,21 +14,6 @@ TABS = ["Waiting", "Preferences", "Materials", "Intentions", "Activity", "Accoun
 def inspect(page, name):
     assert_accessible(page)
     photograph(page, name)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
-
-
-def arrive(page, sayso, user, path="/me/"):
-    page.goto(sayso.create_sign_in_link(user, path)["url"])
-    page.locator("[name=continue]").click()
-    page.wait_for_url(f"**{path}")
-    return page
 
 
 def tour(page, state):

@@ -11,6 +11,8 @@ from config.stack import embedded_postgres
 from tests.journeys.stack import Stack
 from tests.stack import traffic
 
+pytestmark = pytest.mark.heavy
+
 # What defines the database besides its rows: the walls must come back with the data.
 SCHEMA = {
     "columns": "SELECT table_name, column_name, udt_name, is_nullable FROM information_schema.columns"
