@@ -150,5 +150,6 @@ LOGGING = {
         "axes": {"level": "ERROR"},
         # Each request has its own line already.
         "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
     },
 }
