@@ -88,7 +88,8 @@ def test_five_wrong_passwords_lock_the_login_for_a_while_and_a_link_does_not_lif
     for _ in range(5):
         Client().post("/login", login | {"password": "a guess"})
     Client().post(link_for(host))
-    assert Client().post("/login", login).status_code == 429
+    locked = Client().post("/login", login)
+    assert (locked.status_code, "15 minutes" in locked.text) == (429, True)
 
     clock.shift(timedelta(minutes=16))
     assert Client().post("/login", login).status_code == 302
