@@ -1,6 +1,7 @@
 """Tool dispatch, for REST and MCP alike. The role is read afresh for every call."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -50,7 +51,7 @@ def find_tool(name: str) -> Tool[Any, Any]:
 
 
 def call(agent: Principal, tool: Tool[Any, Any], given: object) -> Mapping[str, Any]:
-    """Call a tool, inside the tenant's transaction. If it refuses, roll back and call `record_refusal`."""
+    """Call a tool, inside the tenant's transaction and, around that, `recording_refusal`."""
     agent = admit(agent, tool)
     arguments = parse(tool.arguments, given)
     if tool.needs_round and agent.round_id is None:
@@ -73,10 +74,16 @@ def admit(agent: Principal, tool: Tool[Any, Any]) -> Principal:
     return replace(agent, round_id=open_round_id if tool.needs_round else open_round_id or agent.round_id)
 
 
-def record_refusal(agent: Principal, tool: Tool[Any, Any], refusal: Problem) -> None:
-    with in_tenant(agent.tenant_id):
-        agent = replace(agent, round_id=agent.round_id or rounds.current_round_id(agent))
-        _record(agent, "tool.refused", tool, code=refusal.code)
+@contextmanager
+def recording_refusal(agent: Principal, tool: Tool[Any, Any]) -> Iterator[None]:
+    """Put this around the call's transaction, so that the record outlives the rollback."""
+    try:
+        yield
+    except Problem as refusal:
+        with in_tenant(agent.tenant_id):
+            agent = replace(agent, round_id=agent.round_id or rounds.current_round_id(agent))
+            _record(agent, "tool.refused", tool, code=refusal.code)
+        raise
 
 
 def _record(agent: Principal, action: str, tool: Tool[Any, Any], **details: str) -> None:

@@ -4,7 +4,6 @@ from django.urls import path
 
 from core.api import bodies, paging
 from core.api.views import Answer, Endpoint, Operation, operation
-from core.errors import Problem
 from core.principal import Actor
 from core.tools import ListedTool
 from gateway import tools
@@ -33,11 +32,8 @@ class ToolEndpoint(Endpoint):
     def post(self, name: str) -> Any:
         self.tool = tools.find_tool(name)
         self.content = bodies.read_json(self.request._request)
-        try:
+        with tools.recording_refusal(self.who, self.tool):
             return self.transact(self._call)
-        except Problem as refusal:
-            tools.record_refusal(self.who, self.tool, refusal)
-            raise
 
     def _call(self) -> Answer:
         result = tools.call(self.who, self.tool, self.content)

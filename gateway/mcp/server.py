@@ -10,7 +10,6 @@ from pydantic_core import to_jsonable_python
 
 from core.api import problems
 from core.database.tenancy import retry_races
-from core.errors import Problem
 from core.principal import Principal
 from gateway import tools
 from gateway.mcp import shapes
@@ -50,11 +49,8 @@ def _list_tools(agent: Principal) -> types.ListToolsResult:
 def _call_tool(agent: Principal, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
         tool = tools.find_tool(name)
-        try:
+        with tools.recording_refusal(agent, tool):
             result = retry_races(agent.tenant_id, lambda: tools.call(agent, tool, arguments))
-        except Problem as refusal:
-            tools.record_refusal(agent, tool, refusal)
-            raise
     except Exception as error:
         return shapes.refusal(to_jsonable_python(problems.document(problems.as_problem(error))))
     return shapes.result(to_jsonable_python(result))
