@@ -71,29 +71,22 @@ def revoke_personal_key(who: Principal, key_id: UUID) -> None:
         audit.record(who, "personal_key.revoked", key)
 
 
-def new_token(
-    who: Principal, session_id: UUID, role: str, round_id: UUID | None, expires_at: datetime
-) -> tuple[SessionToken, str]:
-    """An unsaved token, and its secret."""
-    secret, digest = _new_secret(SessionToken)
-    token = SessionToken(
-        tenant_id=who.tenant_id,
-        created_at=who.now,
-        digest=digest,
-        session_id=session_id,
-        round_id=round_id,
-        role=role,
-        expires_at=expires_at,
-    )
-    return token, secret
-
-
 def issue_token(
     who: Principal, session_id: UUID, role: str, round_id: UUID | None = None, until: datetime | None = None
 ) -> Issued:
     expires_at = until or who.now + timedelta(seconds=settings.SAYSO_TOKEN_SECONDS)
-    token, secret = new_token(who, session_id, role, round_id, expires_at)
-    statements.insert(token)
+    secret, digest = _new_secret(SessionToken)
+    statements.insert(
+        SessionToken(
+            tenant_id=who.tenant_id,
+            created_at=who.now,
+            digest=digest,
+            session_id=session_id,
+            round_id=round_id,
+            role=role,
+            expires_at=expires_at,
+        )
+    )
     return Issued(secret, expires_at)
 
 

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db.models import Max, OuterRef, Q, Subquery
 
-from core.database.statements import execute
+from core.database.statements import run, send
 from core.ids import new_id
 from core.models import Event, Person, Tenant
 from core.principal import Principal
@@ -42,25 +42,22 @@ def publish_many(
     pairs = list(about)
     if not pairs:
         return
-    execute(
+    send(
         """
         INSERT INTO core_event (id, tenant_id, created_at, position, type, person_id, subject_id, status)
-        SELECT new.id, tenant.id, %(now)s, pg_current_xact_id()::text::bigint + tenant.event_offset,
-               %(type)s, new.person_id, new.subject_id, %(status)s
+        SELECT new.id, tenant.id, $2::timestamptz, pg_current_xact_id()::text::bigint + tenant.event_offset,
+               $3::text, new.person_id, new.subject_id, $4::text
         FROM core_tenant AS tenant,
-             unnest(%(ids)b::uuid[], %(people)b::uuid[], %(subjects)b::uuid[])
-             AS new (id, person_id, subject_id)
-        WHERE tenant.id = %(tenant)s
+             unnest($5::uuid[], $6::uuid[], $7::uuid[]) AS new (id, person_id, subject_id)
+        WHERE tenant.id = $1::uuid
         """,
-        {
-            "tenant": who.tenant_id,
-            "now": who.now,
-            "type": type_,
-            "status": str(status),
-            "ids": sorted(new_id() for _ in pairs),
-            "people": [person_id for person_id, _ in pairs],
-            "subjects": [subject_id for _, subject_id in pairs],
-        },
+        who.tenant_id,
+        who.now,
+        type_,
+        str(status),
+        sorted(new_id() for _ in pairs),
+        [person_id for person_id, _ in pairs],
+        [subject_id for _, subject_id in pairs],
     )
 
 
@@ -85,4 +82,4 @@ def rebase(who: Principal) -> None:
 
 
 def _oldest_running_transaction() -> int:
-    return int(execute("SELECT pg_snapshot_xmin(pg_current_snapshot())::text", ())[0][0])
+    return int(run("SELECT pg_snapshot_xmin(pg_current_snapshot())::text")[0][0])

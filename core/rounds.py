@@ -1,19 +1,48 @@
 """The life of a round. `gateway.rounds` fills it."""
 
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db.models import QuerySet
 
-from core import audit
-from core.database import prepared
+from core import audit, credentials
+from core.database import prepared, statements
 from core.models import Round
 from core.principal import Principal
 
 
 @prepared.update
-def close_earlier_rounds(agent: Principal) -> prepared.Changes:
+def _close_earlier_rounds(agent: Principal) -> prepared.Changes:
     return Round.objects.visible_to(agent).filter(closed_at=None), {"closed_at": agent.now}
+
+
+def begin(who: Principal, agent: Principal, *, concurrent: bool) -> credentials.Issued:
+    """The writes that need not wait for what the round delivers. Gives its token."""
+    if not concurrent:
+        _close_earlier_rounds(agent)
+    opener = replace(who, round_id=agent.round)
+    statements.insert(audit.entry(opener, "round.opened", "round", agent.round, person_id=agent.person))
+    expires_at = who.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS)
+    return credentials.issue_token(agent, agent.session, agent.role, agent.round, expires_at)
+
+
+def store(agent: Principal, expires_at: datetime, read_budget: int, record: dict[str, Any]) -> None:
+    statements.insert(
+        Round(
+            id=agent.round,
+            tenant_id=agent.tenant_id,
+            created_at=agent.now,
+            owner_id=agent.person,
+            session_id=agent.session,
+            role=agent.role,
+            expires_at=expires_at,
+            read_budget=read_budget,
+            record=record,
+        )
+    )
 
 
 def close_round(who: Principal, round_id: UUID) -> None:

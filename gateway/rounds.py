@@ -2,8 +2,7 @@
 
 import threading
 import time
-from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, NamedTuple, NotRequired
 from uuid import UUID
 
@@ -12,8 +11,9 @@ from django.db import connection
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from core import audit, credentials, rounds, sessions
-from core.database.batch import Batch
+from core import credentials, rounds, sessions
+from core.database import statements
+from core.database.statements import Later
 from core.database.tenancy import in_tenant
 from core.errors import NotFound, check_limit
 from core.ids import new_id
@@ -88,42 +88,25 @@ def check_request(request: RoundRequest) -> None:
 
 
 def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round:
-    """The domains share one trip to the database for their reads, and one for their writes."""
+    """Each domain is asked before any is waited for, so that PostgreSQL and Python work side by side."""
     session = sessions.use_session(who, session_id)
     agent = session.agent_in(who, request.role or session.role, new_id())
     sessions.check_role(who, agent.role)
 
-    reads, writes = Batch(), Batch()
-    has_want = reads.read(intention_queries.any_offerable, agent)
-    setting = _read_setting(reads, agent)
-    share = opening.Share([], [])
-    if selected := opening.select(agent, request.materials, request.include):
-        share = opening.authorise(writes, agent, selected, request.query or "", request.budget)
-    may_offer = request.intention and not agent.ephemeral and roles.allows(setting.role, "intention.list")
-    want = intention_actions.offer(agent) if may_offer and has_want() else None
+    selected = opening.ask_for_selection(agent, request.materials, request.include)
+    asked_setting = _ask_for_setting(agent)
+    may_offer = request.intention and not agent.ephemeral
+    has_want = intention_queries.any_offerable.ask(agent) if may_offer else list
+    statements.flush()
 
-    expires_at = who.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS)
-    token, secret = credentials.new_token(agent, agent.session, agent.role, agent.round, expires_at)
-    answer = _assemble(agent, request, credentials.Issued(secret, expires_at), setting, share, want)
-    row = RoundRow(
-        id=agent.round,
-        tenant_id=who.tenant_id,
-        created_at=who.now,
-        owner_id=session.owner_id,
-        session_id=session.id,
-        role=agent.role,
-        expires_at=expires_at,
-        read_budget=request.read_budget,
-        record=_without_text(answer),
-    )
-    if not request.concurrent:
-        writes.write(rounds.close_earlier_rounds.statement(agent))
-    entry = audit.entry(
-        replace(who, round_id=row.pk), "round.opened", "round", row.pk, person_id=agent.person
-    )
-    for new_row in (row, token, entry):
-        writes.insert(new_row)
-    writes.send()
+    token = rounds.begin(who, agent, concurrent=request.concurrent)
+    share = opening.authorise(agent, selected(), request.query or "", request.budget)
+    setting = asked_setting()
+    offers = has_want() and roles.allows(setting.role, "intention.list")
+    want = intention_actions.offer(agent) if offers else None
+
+    answer = _assemble(agent, request, token, setting, share, want)
+    rounds.store(agent, token.expires_at, request.read_budget, _without_text(answer))
     return answer
 
 
@@ -136,17 +119,17 @@ def reopen(who: Principal, round_id: UUID, request: RoundRequest) -> Round:
     found = [checks.check(one["code"], one["material"]) for one in row.record["checks"]]
     lost = {one["material"] for one in delivered} - {str(fragment["source"]["id"]) for fragment in fragments}
     found += [checks.check("partial_read", UUID(material_id)) for material_id in sorted(lost)]
-    setting, offered = _read_setting(Batch(), agent), row.record["intention"]
+    setting, offered = _ask_for_setting(agent)(), row.record["intention"]
     may_see = offered and roles.allows(setting.role, "intention.list")
     wants = intention_queries.offered(agent, UUID(offered)) if may_see else []
     token = credentials.issue_token(agent, agent.session, agent.role, agent.round, row.expires_at)
     return _assemble(agent, request, token, setting, opening.Share(fragments, found), next(iter(wants), None))
 
 
-def _read_setting(batch: Batch, agent: Principal) -> _Setting:
-    role_and_prompt = roles.ask_for_role_and_prompt(batch, agent)
-    preferences = ask_for_preferences(batch, agent, agent.person, agent.agent)
-    return _Setting(*role_and_prompt(), preferences())
+def _ask_for_setting(agent: Principal) -> Later[_Setting]:
+    role_and_prompt = roles.ask_for_role_and_prompt(agent)
+    preferences = ask_for_preferences(agent, agent.person, agent.agent)
+    return lambda: _Setting(*role_and_prompt(), preferences())
 
 
 def _assemble(
@@ -228,6 +211,6 @@ def _materials_ready(who: Principal, session_id: UUID, request: RoundRequest) ->
             return True  # opening the round says what is wrong
         agent = sessions.LiveSession.of(session).agent_in(who, session.role, new_id())
         try:
-            return opening.is_ready(opening.select(agent, request.materials, request.include))
+            return opening.is_ready(opening.ask_for_selection(agent, request.materials, request.include)())
         except NotFound:
             return True  # likewise, unless this is a repeat, whose first round has bound the material

@@ -73,6 +73,6 @@ def drop_lapsed(who: Principal, intentions: QuerySet[Intention]) -> None:
             salience=Subquery(lapse.values("left")),
         )
         events.publish_many(who, "intention.resolved", batch, IntentionStatus.DROPPED)
-        statements.insert(
-            *[swapping.audit_entry(who, "intention.lapsed", pk, owner_id) for owner_id, pk in batch]
+        statements.insert_many(
+            [swapping.audit_entry(who, "intention.lapsed", pk, owner_id) for owner_id, pk in batch]
         )

@@ -83,8 +83,8 @@ def delete_materials(who: Principal, materials: QuerySet[Material], *, on_purpos
         publications=sum(material.publication != Publication.NONE for material in doomed),
     )
     action = "material.deleted" if on_purpose else "material.expired"
-    statements.insert(
-        *[audit.entry(who, action, "material", one.pk, person_id=one.owner_id) for one in doomed]
+    statements.insert_many(
+        [audit.entry(who, action, "material", one.pk, person_id=one.owner_id) for one in doomed]
     )
     events.publish_many(who, "material.deleted", [(material.owner_id, material.pk) for material in doomed])
     return Deleted(counts, file_ids)

@@ -3,14 +3,15 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from pgvector import Vector
 
 from core import jobs
-from core.database.statements import execute
+from core.database.statements import send
 from core.database.tenancy import in_tenant
 from core.embeddings import get_embedder
+from core.embeddings.base import Vectors
 from core.principal import Principal
 from materials.models import Extraction, Passage
-from materials.reading.ranking import vector_text
 
 BATCH = 32
 
@@ -37,24 +38,22 @@ def embed_batch(tenant_id: UUID, extraction_id: UUID, start: int = 0) -> int | N
         with in_tenant(tenant_id):
             if lease.lock() is None:
                 return None
-            _store(
-                [passage_id for passage_id, *_ in batch],
-                [vector_text(vector) for vector in vectors],
-                embedder.model,
-            )
+            _store([passage_id for passage_id, *_ in batch], vectors, embedder.model)
             if len(batch) == BATCH:
                 return batch[-1][2] + 1
             waiting.update(embedded_with=embedder.model)
             return None
 
 
-def _store(passage_ids: list[UUID], vectors: list[str], model: str) -> None:
-    execute(
+def _store(passage_ids: list[UUID], vectors: Vectors, model: str) -> None:
+    send(
         """
-        UPDATE materials_passage AS passage SET embedding = new.embedding::vector, embedding_model = %s
-        FROM unnest(%s::uuid[], %s::text[]) AS new (id, embedding) WHERE passage.id = new.id
+        UPDATE materials_passage AS passage SET embedding = new.embedding, embedding_model = $1::text
+        FROM unnest($2::uuid[], $3::vector[]) AS new (id, embedding) WHERE passage.id = new.id
         """,
-        [model, passage_ids, vectors],
+        model,
+        passage_ids,
+        [Vector(vector).to_text() for vector in vectors],
     )
 
 

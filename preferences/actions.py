@@ -14,7 +14,7 @@ from core.forgetting import Deletion
 from core.models import Agent, ConfirmationStatus
 from core.principal import Actor, Principal
 from preferences import key_schemas, queries
-from preferences.models import Action, Preference, Proposal, Source
+from preferences.models import Action, Preference, Proposal
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _check(
         key_schemas.check_value("value", declared.schema, change.value)
     elif change.value is not None:
         raise Invalid("value", f"The action `{change.action}` takes no value. Leave it out.")
-    if current["source"] is Source.LOCKED:
+    if current["source"] == "locked":
         raise Conflict("The organisation has locked this key, so it cannot be changed.", code="locked")
     return found
 
@@ -104,9 +104,9 @@ def propose_undo(who: Principal, proposal_id: UUID) -> Proposal:
     """Propose going back to what a confirmed proposal replaced."""
     done = Proposal.objects.visible_to(who).get_or_404(pk=proposal_id, status=ConfirmationStatus.CONFIRMED)
     match done.old_source:
-        case Source.USER:
+        case "user":
             change = Change(done.key, Action.SET, done.old_value)
-        case Source.CLEARED:
+        case "cleared":
             change = Change(done.key, Action.CLEAR)
         case _:
             change = Change(done.key, Action.RESET)

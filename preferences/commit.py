@@ -16,7 +16,7 @@ from core.errors import Forbidden
 from core.models import ConfirmationStatus
 from core.principal import Principal, SignInMethod
 from preferences import actions, queries
-from preferences.models import Action, Preference, Proposal, Source, preference_id
+from preferences.models import Action, Preference, Proposal, preference_id
 
 
 class Staleness(models.TextChoices):
@@ -45,7 +45,7 @@ def preview(who: Principal, proposal: Proposal) -> Preview:
         return Preview(Staleness.UNDECLARED)
     declared, before = found
     obstacle = None
-    if before["source"] is Source.LOCKED:
+    if before["source"] == "locked":
         obstacle = Staleness.LOCKED
     elif proposal.action == Action.SET and not declared.admits(proposal.value, proposal.schema_digest):
         obstacle = Staleness.NOT_ADMITTED
@@ -53,7 +53,7 @@ def preview(who: Principal, proposal: Proposal) -> Preview:
     if proposal.action != Action.RESET:
         after = {
             "value": proposal.value,
-            "source": Source.USER if proposal.action == Action.SET else Source.CLEARED,
+            "source": "user" if proposal.action == Action.SET else "cleared",
         }
     seen = _seen(declared.digest, before["value"], before["source"], after["value"])
     needs_fresh_sign_in = declared.schema.get("sensitive", False) and not _signed_in_freshly(who)

@@ -1,23 +1,26 @@
 import hashlib
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from typing_extensions import TypeAliasType
 
 from core.models import Confirmation, ConfirmationQuerySet, OwnedQuerySet, OwnedRow, TenantQuerySet, TenantRow
 from core.models.agents import AgentPart, validate_name
 from core.principal import Actor, Principal
 from preferences.fields import JSONValueField
 
-
-class Source(models.TextChoices):
-    LOCKED = "locked", _("locked by your organisation")
-    USER = "user", _("your choice")
-    CLEARED = "cleared", _("cleared by you")
-    TENANT = "tenant", _("set by your organisation")
-    DEFAULT = "default", _("the default")
-    UNSET = "unset", _("not set")
+# Not an enum: a round serialises two for every key, and an enum member takes forty times as long as a text.
+Source = TypeAliasType("Source", Literal["locked", "user", "cleared", "tenant", "default", "unset"])
+SOURCE_LABELS = {
+    "locked": _("locked by your organisation"),
+    "user": _("your choice"),
+    "cleared": _("cleared by you"),
+    "tenant": _("set by your organisation"),
+    "default": _("the default"),
+    "unset": _("not set"),
+}
 
 
 class Action(models.TextChoices):
@@ -88,7 +91,7 @@ class Proposal(Confirmation):
     schema_digest = models.CharField(max_length=32)
     # As proposed, until a confirmation records what was really replaced.
     old_value = JSONValueField()
-    old_source = models.CharField(max_length=8, choices=Source)
+    old_source = models.CharField(max_length=8, choices=SOURCE_LABELS)
     stale_because = models.CharField(max_length=16, blank=True)
     spent = models.BooleanField(default=False)
 

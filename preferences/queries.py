@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from typing_extensions import TypedDict
 
 from core.database import prepared
-from core.database.batch import Batch, Later
+from core.database.statements import Later
 from core.models import Agent, ConfirmationStatus, Session
 from core.principal import Principal
 from preferences import key_schemas
@@ -75,15 +75,13 @@ def _saved(who: Principal, person_id: UUID, agent_id: UUID) -> QuerySet[Any, Any
 
 
 def read_preferences(who: Principal, person_id: UUID | None, agent_id: UUID) -> Preferences:
-    return ask_for_preferences(Batch(), who, person_id, agent_id)()
+    return ask_for_preferences(who, person_id, agent_id)()
 
 
-def ask_for_preferences(
-    batch: Batch, who: Principal, person_id: UUID | None, agent_id: UUID
-) -> Later[Preferences]:
+def ask_for_preferences(who: Principal, person_id: UUID | None, agent_id: UUID) -> Later[Preferences]:
     """Every key of an agent, for one person. Someone not yet known gets the tenant's values and defaults."""
-    keys = batch.read(declared_keys, who, agent_id)
-    saved = batch.read(_saved, who, person_id, agent_id) if person_id else list[_Saved]
+    keys = declared_keys.ask(who, agent_id)
+    saved = _saved.ask(who, person_id, agent_id) if person_id else list[_Saved]
     return lambda: _resolve_all(keys(), {row.key: row for row in saved()})
 
 
@@ -134,10 +132,10 @@ def no_longer_declared(who: Principal) -> QuerySet[Preference]:
 
 
 def _resolve(declared: Declared, saved: _Saved | None) -> PreferenceValue:
-    if saved is None or (declared.locked and fallback(declared)["source"] is Source.LOCKED):
+    if saved is None or (declared.locked and fallback(declared)["source"] == "locked"):
         return fallback(declared)
     if saved.value is None or declared.admits(saved.value, saved.schema_digest):
-        source = Source.CLEARED if saved.value is None else Source.USER
+        source: Source = "cleared" if saved.value is None else "user"
         return {
             "value": saved.value,
             "source": source,
@@ -154,8 +152,8 @@ def fallback(declared: Declared) -> PreferenceValue:
     """What a key reads as for someone who never set it."""
     has_tenant_value = declared.tenant_digest is not None
     if has_tenant_value and declared.admits(declared.tenant_value, declared.tenant_digest):
-        return {"value": declared.tenant_value, "source": Source.LOCKED if declared.locked else Source.TENANT}
-    source = Source.DEFAULT if "default" in declared.schema else Source.UNSET
+        return {"value": declared.tenant_value, "source": "locked" if declared.locked else "tenant"}
+    source: Source = "default" if "default" in declared.schema else "unset"
     value: PreferenceValue = {"value": declared.schema.get("default"), "source": source}
     if has_tenant_value:
         value["note"] = "The tenant's value is kept but skipped, because the schema no longer admits it."

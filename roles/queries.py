@@ -7,7 +7,7 @@ from django.db.models import QuerySet, Subquery, Value
 from typing_extensions import TypedDict
 
 from core.database import prepared
-from core.database.batch import Batch, Later
+from core.database.statements import Later
 from core.models.grants import any_of
 from core.principal import Principal
 from roles import name_lists
@@ -100,10 +100,10 @@ def _templates(agent: Principal) -> QuerySet[Any, Any]:
     return PromptTemplate.objects.visible_to(agent).filter(name__in=names).values_list(*_Template._fields)
 
 
-def ask_for_role_and_prompt(batch: Batch, agent: Principal) -> Later[tuple[Role, str | None]]:
+def ask_for_role_and_prompt(agent: Principal) -> Later[tuple[Role, str | None]]:
     """The prompt is the tenant's template, else the built-in one of that name. Never another role's."""
-    stored = batch.read(_stored, agent, agent.session, agent.agent, agent.role)
-    templates = batch.read(_templates, agent)
+    stored = _stored.ask(agent, agent.session, agent.agent, agent.role)
+    templates = _templates.ask(agent)
 
     def role_and_prompt() -> tuple[Role, str | None]:
         role = describe(agent.role, *_prevailing(agent.role, stored()))

@@ -37,7 +37,7 @@ class Case(NamedTuple):
 def _case(site: Site, host: Principal, user: User, query: str) -> Case:
     vector = get_embedder().embed([query])[0]
     agent = LiveSession.of(Session.objects.get(pk=user.session)).agent_in(host, "dev", new_id())
-    (source,) = opening.select(agent, [UUID(user.material)], [])
+    (source,) = opening.ask_for_selection(agent, [UUID(user.material)], [])()
     stored = "SELECT embedding::real[] FROM materials_passage WHERE extraction_id = %s ORDER BY position"
     vectors = np.array([row for (row,) in site.stack.sql(stored, [source.parsed.id])])
     return Case(user, query, vector, source, _best(vectors @ vector))
@@ -48,13 +48,14 @@ def _best(cosines: Any) -> set[int]:
 
 
 def _nearest(case: Case) -> list[Pick]:
-    ((_, cosines),) = ranking.read_scores([case.source.parsed.id], case.vector).values()
+    cosines = ranking.ask_for_cosines([case.source], case.vector)()
     edges = [0, *spans.unpack_ends(case.source.parsed.passage_ends).tolist()]
     return [Pick(case.source, edges[number], edges[number + 1]) for number in _best(cosines)]
 
 
 def _ranked(case: Case) -> Iterator[Pick]:
-    return ranking.search([case.source], case.query, case.vector)
+    indexes = dict(ranking.keyword_indexes([case.source.parsed.id]))
+    return ranking.search([case.source], indexes, case.query, case.vector)
 
 
 def _row(name: str, cases: Sequence[Case], search: Callable[[Case], set[int]]) -> tuple[object, ...]:

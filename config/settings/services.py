@@ -7,10 +7,15 @@ import dj_database_url
 from config.settings.environment import installation, number, text
 
 SAYSO_WEB_THREADS = number("SAYSO_WEB_THREADS", 8)
+SAYSO_PREPARED_STATEMENTS = bool(number("SAYSO_PREPARED_STATEMENTS", 1))
 
 
 def _database(url: str, **options: Any) -> dict[str, Any]:
-    database: dict[str, Any] = {**dj_database_url.parse(url), "DISABLE_SERVER_SIDE_CURSORS": True}
+    database: dict[str, Any] = {
+        **dj_database_url.parse(url),
+        "ENGINE": "core.database",
+        "DISABLE_SERVER_SIDE_CURSORS": True,
+    }
     return database | {"OPTIONS": {"connect_timeout": 5, **options, **database.get("OPTIONS", {})}}
 
 
@@ -18,8 +23,6 @@ DATABASES = {
     "default": _database(
         installation.database_url,
         pool={"min_size": 1, "max_size": SAYSO_WEB_THREADS + 4, "timeout": 2, "reconnect_timeout": 3},
-        # This reaches only `core.database.prepared`: the ORM binds its parameters on the client.
-        prepare_threshold=0 if number("SAYSO_PREPARED_STATEMENTS", 1) else None,
     ),
     "owner": _database(installation.owner_database_url),
 }

@@ -14,24 +14,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields
 from datetime import datetime, timedelta
 from enum import Enum
-from functools import cached_property, partial
+from functools import partial
 from itertools import count
 from operator import attrgetter
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 from uuid import UUID
 
 from django.db import connection, models
 from django.db.models.sql import Query, UpdateQuery
-from pydantic import TypeAdapter
 
-from core.database.statements import Statement
+from core.database.pipeline import Rows
+from core.database.statements import Later, send
 from core.principal import Principal
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
 Changes = tuple[models.QuerySet[Any], dict[str, Any]]
 
-PLACEHOLDER = re.compile(r"\$(\d+)(?=::)")
+_PLACEHOLDER = re.compile(r"\$(\d+)(?=::)")
 # A list stands for a set of ids.
 _SLOT_TYPES: dict[type, tuple[str, type[models.Field[Any, Any]]]] = {
     UUID: ("uuid", models.UUIDField),
@@ -75,8 +75,8 @@ class _Prepared(Generic[P]):
         self._build: Callable[..., Query] = build
         self._compiled: dict[tuple[Any, ...], tuple[str, list[int]]] = {}
 
-    def statement(self, *arguments: P.args, **unsupported: P.kwargs) -> Statement:
-        assert not unsupported, "Pass a prepared queryset's arguments by position."
+    def _send(self, arguments: Sequence[Any], by_name: object) -> Later[Rows]:
+        assert not by_name, "Pass a prepared queryset's arguments by position."
         values: list[Any] = []
         for one in arguments:
             values += _unpack_principal(one) if isinstance(one, Principal) else (one,)
@@ -84,29 +84,32 @@ class _Prepared(Generic[P]):
         if shape not in self._compiled:
             self._compiled[shape] = self._compile(arguments)
         sql, used = self._compiled[shape]
-        return Statement(sql, [values[number] for number in used])
+        return send(sql, *[values[number] for number in used])
 
     def _compile(self, arguments: Sequence[Any]) -> tuple[str, list[int]]:
         """Gives the SQL, and which of the arguments' values it takes."""
         sql, constants = self._build(*_with_slots(arguments)).sql_with_params()
         # Constants go into the text, where the planner can match them with partial indexes.
         sql = connection.ops.compose_sql(sql, constants).replace(" IN (ANY $", " = ANY($")  # type: ignore[attr-defined]
-        used = sorted(set(map(int, PLACEHOLDER.findall(sql))))
-        return PLACEHOLDER.sub(lambda found: f"${used.index(int(found[1])) + 1}", sql), used
+        used = sorted(set(map(int, _PLACEHOLDER.findall(sql))))
+        return _PLACEHOLDER.sub(lambda found: f"${used.index(int(found[1])) + 1}", sql), used
 
 
 class Read(_Prepared[P], Generic[P, Row]):
     def __init__(self, make: Callable[..., Row], function: Callable[P, models.QuerySet[Any, Any]]) -> None:
         super().__init__(lambda *slots, **_: function(*slots, **_).query)
-        self.make = make
+        self._make: Callable[[Any], Any] = lambda row: make(*row)
+        if isinstance(make, type) and issubclass(make, tuple):
+            # A named tuple's own constructor is Python code, and a round makes two rows for every key.
+            self._make = partial(tuple.__new__, cast("Any", make))
 
-    def __call__(self, *arguments: P.args, **unsupported: P.kwargs) -> list[Row]:
-        return [self.make(*row) for row in self.statement(*arguments, **unsupported).run()]
+    def __call__(self, *arguments: P.args, **by_name: P.kwargs) -> list[Row]:
+        return self.ask(*arguments, **by_name)()
 
-    @cached_property
-    def from_json(self) -> Callable[[str], list[Row]]:
-        """For a batch, whose rows arrive as JSON. `make` must then be a named tuple."""
-        return TypeAdapter(list[self.make]).validate_json  # type: ignore[name-defined]
+    def ask(self, *arguments: P.args, **by_name: P.kwargs) -> Later[list[Row]]:
+        """Start the query, and leave the waiting to whoever calls the result."""
+        found = self._send(arguments, by_name)
+        return lambda: list(map(self._make, found()))
 
 
 class Update(_Prepared[P]):
@@ -119,8 +122,8 @@ class Update(_Prepared[P]):
 
         super().__init__(build)
 
-    def __call__(self, *arguments: P.args, **unsupported: P.kwargs) -> None:
-        self.statement(*arguments, **unsupported).run()
+    def __call__(self, *arguments: P.args, **by_name: P.kwargs) -> None:
+        self._send(arguments, by_name)
 
 
 def rows(make: Callable[..., Row]) -> Callable[[Callable[P, models.QuerySet[Any, Any]]], Read[P, Row]]:

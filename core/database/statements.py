@@ -1,68 +1,64 @@
-"""Running SQL as prepared statements, with their values bound on the server."""
+"""SQL that runs prepared, and in batches: a trip to the database costs more than most statements do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, TypeVar, cast
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from pydantic_core import to_json
 
-Rows = list[tuple[Any, ...]]
+from core.database.base import DatabaseWrapper
+from core.database.pipeline import Rows
+
+T = TypeVar("T")
+Later = Callable[[], T]
 
 
-class Statement(NamedTuple):
-    """SQL whose placeholders are numbered and typed, like `$1::uuid`, and the values for them."""
-
-    sql: str
-    values: Sequence[Any]
-
-    def run(self) -> Rows:
-        return _execute(psycopg.RawCursor, self.sql, self.values)
+def _connection() -> DatabaseWrapper:
+    return cast("DatabaseWrapper", connections[DEFAULT_DB_ALIAS])
 
 
-def execute(sql: str, params: Mapping[str, Any] | Sequence[Any]) -> Rows:
-    """Run SQL that has psycopg's usual placeholders."""
-    return _execute(psycopg.Cursor, sql, params)
+def send(sql: str, *values: Any) -> Later[Rows]:
+    """Add a statement to the transaction. Its placeholders are numbered and typed, like `$1::uuid`.
+
+    Calling the result waits for its rows. If nothing does, the statement leaves with the next one
+    that is waited for, or with the commit, and a failure is raised there.
+    """
+    return _connection().send(sql, values)
 
 
-def _execute(cursor_class: type[psycopg.Cursor[Any]], sql: str, params: Any) -> Rows:
-    connection = connections[DEFAULT_DB_ALIAS]
-    connection.ensure_connection()
-    wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
-    with connection.wrap_database_errors:
-        cursor = cursor_class(connection.connection)
-        cursor.format = psycopg.pq.Format.BINARY
-        wrap(cursor).execute(sql, params)  # type: ignore[arg-type]
-        return cursor.fetchall() if cursor.rownumber is not None else []
+def run(sql: str, *values: Any) -> Rows:
+    return send(sql, *values)()
 
 
-def begin_with(commands: str) -> None:
-    """Run commands inside an atomic block, in the same trip as the BEGIN that psycopg would send first."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    connection.validate_no_broken_transaction()
-    with connection.wrap_database_errors:
-        server = connection.connection.pgconn
-        has_begun = server.transaction_status != psycopg.pq.TransactionStatus.IDLE
-        result = server.exec_((commands if has_begun else f"BEGIN; {commands}").encode())
-        if result.status != psycopg.pq.ExecStatus.COMMAND_OK:
-            raise psycopg.OperationalError(result.get_error_message())
+def flush() -> None:
+    """Let PostgreSQL start on what has been sent. Worth it only where Python has work to do meanwhile."""
+    _connection().flush()
 
 
-def inserting(new_rows: Sequence[models.Model]) -> Statement:
-    """For rows of one model that carry their own ids, and whose values JSON can hold."""
-    sql, columns = _insertion(type(new_rows[0]))
-    values = [{column: held[name] for name, column in columns} for held in map(vars, new_rows)]
-    return Statement(sql, [to_json(values).decode()])
+def insert(row: models.Model) -> None:
+    """Send a new row that carries its own id, and whose values are plain ones or JSON."""
+    sql, fields = _inserting_one(type(row))
+    held = vars(row)
+    send(sql, *[to_json(held[name]).decode() if is_json else held[name] for name, is_json in fields])
 
 
 @cache
-def _insertion(model: type[models.Model]) -> tuple[str, list[tuple[str, str | None]]]:
-    table = f'"{model._meta.db_table}"'
-    sql = f"INSERT INTO {table} SELECT * FROM jsonb_populate_recordset(NULL::{table}, $1::jsonb)"
-    return sql, [(field.attname, field.column) for field in model._meta.concrete_fields]
+def _inserting_one(model: type[models.Model]) -> tuple[str, list[tuple[str, bool]]]:
+    fields = model._meta.concrete_fields
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    places = ", ".join(f"${number + 1}" for number in range(len(fields)))
+    sql = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})'
+    return sql, [(field.attname, isinstance(field, models.JSONField)) for field in fields]
 
 
-def insert(*new_rows: models.Model) -> None:
-    if new_rows:
-        inserting(new_rows).run()
+def insert_many(rows: Sequence[models.Model]) -> Later[object]:
+    """Like `insert`, for rows of one model. They travel as JSON, so one statement fits any number."""
+    if not rows:
+        return list
+    table = f'"{rows[0]._meta.db_table}"'
+    columns = [(field.attname, field.column) for field in rows[0]._meta.concrete_fields]
+    return send(
+        f"INSERT INTO {table} SELECT * FROM jsonb_populate_recordset(NULL::{table}, $1::jsonb)",
+        to_json([{column: held[name] for name, column in columns} for held in map(vars, rows)]).decode(),
+    )

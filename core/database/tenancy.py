@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from core.database.statements import begin_with, execute
+from core.database.statements import send
 
 T = TypeVar("T")
 
@@ -39,8 +39,11 @@ def in_tenant(tenant_id: UUID) -> Iterator[None]:
 def _enter(tenant_id: UUID | None) -> None:
     # Both settings end with the transaction, which keeps pooled connections and PgBouncer safe.
     # Prepared statements select by key, so planning them again for each value gains nothing.
-    tenant = UUID(str(tenant_id))
-    begin_with(f"SET LOCAL {TENANT_SETTING} = '{tenant}'; SET LOCAL plan_cache_mode = force_generic_plan")
+    send(
+        f"SELECT set_config('{TENANT_SETTING}', $1::uuid::text, true),"
+        " set_config('plan_cache_mode', 'force_generic_plan', true)",
+        tenant_id,
+    )
 
 
 def retry_races(tenant_id: UUID, work: Callable[[], T]) -> T:
@@ -57,8 +60,6 @@ def retry_races(tenant_id: UUID, work: Callable[[], T]) -> T:
 
 
 def serialise(*subject: object) -> None:
-    """Make other transactions about the same subject wait until this one ends."""
+    """The statements after this one wait for any other transaction about the same subject to end."""
     digest = hashlib.blake2b("\x1f".join(map(str, subject)).encode(), digest_size=8).digest()
-    execute(
-        "SELECT pg_advisory_xact_lock(%(key)s::bigint)::text", {"key": int.from_bytes(digest, signed=True)}
-    )
+    send("SELECT pg_advisory_xact_lock($1::bigint)", int.from_bytes(digest, signed=True))

@@ -18,7 +18,7 @@ from materials import commit as materials_commit
 from materials import queries as materials
 from materials.models import Candidate
 from preferences import commit as preferences_commit
-from preferences.models import Action, Proposal, Source
+from preferences.models import Action, Proposal
 
 
 @page("GET", "POST")
@@ -55,10 +55,10 @@ def confirm(request: PageRequest, confirmation_id: UUID) -> HttpResponse:
 def _change(who: Principal, proposal: Proposal, status: ConfirmationStatus) -> dict[str, Any]:
     """While it waits, what confirming would do now. Afterwards, what was asked for."""
     preview = preferences_commit.preview(who, proposal)
-    before = {"value": proposal.old_value, "source": Source(proposal.old_source)}
+    before = {"value": proposal.old_value, "source": proposal.old_source}
     after = {
         "value": proposal.value,
-        "source": Source.USER if proposal.action == Action.SET else Source.CLEARED,
+        "source": "user" if proposal.action == Action.SET else "cleared",
     }
     if status is ConfirmationStatus.PENDING and preview.declared:
         return {"preview": preview, "before": preview.before, "after": preview.after}

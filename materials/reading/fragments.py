@@ -8,7 +8,7 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from core.database.statements import execute
+from core.database.statements import run
 from materials.models import Lifetime
 from materials.reading import spans
 from materials.reading.sources import Source
@@ -57,10 +57,10 @@ def read_pieces(wanted: Sequence[tuple[UUID, bytes, int, int]]) -> list[list[Pie
     bounds = [
         spans.unpack_ends(ends).searchsorted([start, end - 1], side="right") for _, ends, start, end in wanted
     ]
-    rows = execute(
+    rows = run(
         """
         SELECT wanted.number, passage.start, passage.page, passage.text
-        FROM unnest(%b::uuid[], %b::int[], %b::int[])
+        FROM unnest($1::uuid[], $2::int[], $3::int[])
              WITH ORDINALITY AS wanted (extraction_id, first, last, number),
         LATERAL (
             SELECT start, page, text FROM materials_passage
@@ -68,11 +68,9 @@ def read_pieces(wanted: Sequence[tuple[UUID, bytes, int, int]]) -> list[list[Pie
             ORDER BY position
         ) AS passage
         """,
-        [
-            [extraction_id for extraction_id, *_ in wanted],
-            [int(first) for first, _ in bounds],
-            [int(last) for _, last in bounds],
-        ],
+        [extraction_id for extraction_id, *_ in wanted],
+        [int(first) for first, _ in bounds],
+        [int(last) for _, last in bounds],
     )
     pieces: dict[int, list[Piece]] = defaultdict(list)
     for number, passage_start, page, text in rows:
@@ -92,9 +90,9 @@ def pieces_of(picks: Sequence[Pick]) -> list[list[Piece]]:
 def fetch(picks: Sequence[Pick], *, by_page: bool = True) -> list[Fragment]:
     """The picks as fragments, in order. By page, each fragment lies on the one page that it names."""
     return [
-        _fragment(pick.source, list(run))
+        _fragment(pick.source, list(on_one_page))
         for pick, pieces in zip(picks, pieces_of(picks), strict=True)
-        for _, run in groupby(pieces, key=lambda piece: by_page and piece.page)
+        for _, on_one_page in groupby(pieces, key=lambda piece: by_page and piece.page)
     ]
 
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-from core.database.batch import Batch
+from core.database import statements
+from core.database.statements import Later
 from core.errors import NotFound, check_limit
 from core.principal import Principal
 from materials.models import Authorisation
@@ -29,21 +30,28 @@ def _not_usable(material_ids: Iterable[UUID]) -> NotFound:
     )
 
 
-def select(agent: Principal, material_ids: Sequence[UUID], include: Collection[Include]) -> list[Source]:
+def ask_for_selection(
+    agent: Principal, material_ids: Sequence[UUID], include: Collection[Include]
+) -> Later[list[Source]]:
     """The materials named, in their order, and then those of the included sets, oldest first."""
+    if not material_ids and not include:
+        return list
     named = list(dict.fromkeys(material_ids))
     check_limit("materials", len(named), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
-    found = {one.material.id: one for one in sources.usable_among(agent, named)} if named else {}
-    if missing := [material_id for material_id in named if material_id not in found]:
+    usable = sources.usable_among.ask(agent, named) if named else list[Source]
+    sets = ("session" in include, "profile" in include, "knowledge" in include)
+    included = sources.usable_in_sets.ask(agent, *sets) if include else list[Source]
+    statements.flush()  # a search cannot start until these are known
+    return lambda: _select(named, {one.material.id: one for one in usable()}, included())
+
+
+def _select(named: list[UUID], usable: dict[UUID, Source], included: list[Source]) -> list[Source]:
+    if missing := [material_id for material_id in named if material_id not in usable]:
         raise _not_usable(missing)
-    selected = [found[material_id] for material_id in named]
-    if include:
-        included = sources.usable_in_sets(
-            agent, "session" in include, "profile" in include, "knowledge" in include
-        )
-        left_out = {*found, *(one.material.replaces_id for one in (*selected, *included))}
-        selected += [one for one in included if one.material.id not in left_out]
-        check_limit("include", len(selected), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
+    selected = [usable[material_id] for material_id in named]
+    left_out = {*usable, *(one.material.replaces_id for one in (*selected, *included))}
+    selected += [one for one in included if one.material.id not in left_out]
+    check_limit("include", len(selected), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
     return selected
 
 
@@ -51,8 +59,10 @@ def is_ready(selected: Iterable[Source]) -> bool:
     return all(source.extraction and checks.is_indexed(source) for source in selected)
 
 
-def authorise(writes: Batch, agent: Principal, selected: list[Source], query: str, budget: int) -> Share:
+def authorise(agent: Principal, selected: list[Source], query: str, budget: int) -> Share:
     """Authorise the selected materials for the agent's round, and deliver what fits in the budget."""
+    if not selected:
+        return Share([], [])
     if taken := sources.bind_round_materials(agent, selected):
         raise _not_usable(source.material.id for source in taken)
     readable = [source for source in selected if source.characters]
@@ -64,8 +74,8 @@ def authorise(writes: Batch, agent: Principal, selected: list[Source], query: st
         picks, index_checks = _in_order(readable, budget), checks.on_indexing(readable) if query else []
     for source, start, end in picks:
         source.delivered.append((start, end))
-    writes.insert(
-        *[
+    statements.insert_many(
+        [
             Authorisation(
                 tenant_id=agent.tenant_id,
                 created_at=agent.now,

@@ -5,16 +5,20 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic_core import to_json
+from django.db.models import QuerySet
+from pgvector import Vector
 
-from core.database.statements import execute
+from core.database import prepared, statements
+from core.database.statements import Later
 from core.embeddings import EmbedderDown, get_embedder
+from core.embeddings.base import Vectors
 from core.errors import check_limit
+from materials.models import Extraction
 from materials.reading import checks, spans
 from materials.reading.fragments import Pick
 from materials.reading.sources import Source
 from materials.search import keywords, ranking
+from materials.search.ranking import Scores
 
 
 class Ranked(NamedTuple):
@@ -22,33 +26,50 @@ class Ranked(NamedTuple):
     checks: list[checks.Check]
 
 
-def vector_text(vector: NDArray[np.float32]) -> str:
-    return to_json(vector.tolist()).decode()
-
-
 def rank(sources: Sequence[Source], query: str) -> Ranked:
     readable = [source for source in sources if source.characters]
-    passages = sum(len(spans.unpack_ends(source.parsed.passage_ends)) for source in readable)
-    check_limit("materials", passages, "SAYSO_MAX_SEARCHED_PASSAGES", "passages searched in a round")
+    if not readable:
+        return Ranked(iter(()), [])
+    check_limit(
+        "materials",
+        sum(map(_passages, readable)),
+        "SAYSO_MAX_SEARCHED_PASSAGES",
+        "passages searched in a round",
+    )
+    indexes = keyword_indexes.ask([source.parsed.id for source in readable])
+    statements.flush()
     try:
-        vector = get_embedder().embed([query])[0] if readable else None
+        vector = get_embedder().embed([query])[0]
     except EmbedderDown:
         vector = None
     return Ranked(
-        search(readable, query, vector), checks.on_indexing(readable, query_embedded=vector is not None)
+        search(readable, dict(indexes()), query, vector),
+        checks.on_indexing(readable, query_embedded=vector is not None),
     )
 
 
-def search(sources: Sequence[Source], query: str, vector: NDArray[np.float32] | None) -> Iterator[Pick]:
+def _passages(source: Source) -> int:
+    return len(spans.unpack_ends(source.parsed.passage_ends))
+
+
+@prepared.rows(lambda extraction_id, index: (extraction_id, index))
+def keyword_indexes(extraction_ids: list[UUID]) -> QuerySet[Any, Any]:
+    return Extraction.objects.filter(pk__in=extraction_ids).values_list("pk", "keyword_index")
+
+
+def search(
+    sources: Sequence[Source], indexes: dict[UUID, bytes], query: str, vector: Vectors | None
+) -> Iterator[Pick]:
     """Every passage, best first, by keywords and embeddings together."""
-    scored = read_scores([source.parsed.id for source in sources], vector) if sources else {}
-    sources = [source for source in sources if source.parsed.id in scored]
+    sources = [source for source in sources if source.parsed.id in indexes]  # the rest were just deleted
     if not sources:
         return
-    indexes, cosines = zip(*(scored[source.parsed.id] for source in sources), strict=True)
+    cosines = ask_for_cosines(sources, vector)
+    statements.flush()
+    by_keyword = keywords.keyword_scores([indexes[source.parsed.id] for source in sources], query)
     ends = [spans.unpack_ends(source.parsed.passage_ends) for source in sources]
     firsts = np.cumsum([0, *map(len, ends)])
-    for number in ranking.rank(keywords.keyword_scores(indexes, query), np.concatenate(cosines)):
+    for number in ranking.rank(by_keyword, cosines()):
         which = int(firsts.searchsorted(number, side="right")) - 1
         position = number - firsts[which]
         yield Pick(
@@ -56,30 +77,27 @@ def search(sources: Sequence[Source], query: str, vector: NDArray[np.float32] | 
         )
 
 
-def read_scores(
-    extraction_ids: list[UUID], vector: NDArray[np.float32] | None
-) -> dict[UUID, tuple[bytes, NDArray[Any]]]:
-    """Each extraction's keyword index, and its passages' cosines: NaN where this model made no vector."""
-    rows = execute(
+def ask_for_cosines(sources: Sequence[Source], vector: Vectors | None) -> Later[Scores]:
+    """One for each passage, in order. NaN where this model made no vector, or the passage has just gone."""
+    rows = statements.send(
         """
-        SELECT id, keyword_index, (
+        SELECT (
             SELECT string_agg(float8send(coalesce(cosine, 'NaN')), '' ORDER BY position) FROM (
                 -- The vectors have unit length, so their inner product is their cosine.
                 SELECT position,
-                       CASE WHEN embedding_model = %(model)s THEN -(embedding <#> query.vector) END AS cosine
+                       CASE WHEN embedding_model = $2::text THEN -(embedding <#> $3::vector) END AS cosine
                 FROM materials_passage WHERE extraction_id = extraction.id OFFSET 0
             ) AS passage
         )
-        FROM materials_extraction AS extraction, (SELECT %(vector)s::vector AS vector OFFSET 0) AS query
-        WHERE id = ANY(%(ids)b::uuid[])
+        FROM unnest($1::uuid[]) WITH ORDINALITY AS extraction (id, number) ORDER BY number
         """,
-        {
-            "ids": extraction_ids,
-            "model": get_embedder().model,
-            "vector": None if vector is None else vector_text(vector),
-        },
+        [source.parsed.id for source in sources],
+        get_embedder().model,
+        None if vector is None else Vector(vector).to_binary(),
     )
-    return {
-        extraction_id: (index, np.frombuffer(cosines, ">f8").astype(float))
-        for extraction_id, index, cosines in rows
-    }
+    return lambda: np.concatenate(
+        [
+            np.frombuffer(packed, ">f8") if packed else np.full(_passages(source), np.nan)
+            for source, (packed,) in zip(sources, rows(), strict=True)
+        ]
+    )

@@ -1,12 +1,6 @@
-from datetime import datetime
-from typing import NamedTuple
-from uuid import UUID, uuid4
-
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
+from uuid import uuid4
 
 from core.database import prepared
-from core.database.batch import Batch
 from core.models import Agent, Session
 from core.principal import Actor, Principal
 
@@ -52,30 +46,3 @@ def test_updates_constants_and_lists_survive(host):
         retitle("nobody", "x")
         assert titled_in_percent([uuid4(), Agent.objects.get().pk]) == ["helper"]
         assert titled_in_percent([]) == []
-
-
-class Named(NamedTuple):
-    id: UUID
-    title: str
-    created_at: datetime
-
-
-@prepared.rows(Named)
-def named(who, name):
-    return Agent.objects.visible_to(who).filter(name=name).values_list(*Named._fields)
-
-
-def test_a_batch_is_one_statement_whose_reads_equal_the_lone_ones_and_precede_its_writes(host):
-    with host.inside():
-        before, batch = named(host.who, "helper"), Batch()
-        with CaptureQueriesContext(connection) as sent:
-            absent = batch.read(named, host.who, "new")
-            batch.write(retitle.statement("helper", "$1::text"))
-            batch.insert(Agent(tenant=host.tenant, namespace="acme", name="new"))
-            present = batch.read(named, host.who, "helper")
-            assert (present(), absent()) == (before, [])
-        assert len(sent) == 1
-        assert [one.title for name in ("helper", "new") for one in batch.read(named, host.who, name)()] == [
-            "$1::text",
-            "",
-        ]

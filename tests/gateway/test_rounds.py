@@ -1,9 +1,11 @@
 import json
+import re
+import tempfile
+from collections import Counter
 from datetime import timedelta
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from tests.cast import AGENT, Agent
 
@@ -68,11 +70,18 @@ def test_a_round_ends_when_it_is_closed_or_after_an_hour(host, ann, clock):
     assert ann.call("material.list", expect=409)["code"] == "round_closed"
 
 
-def statements(call):
+def statements_and_batches(call):
+    """As they go over the wire, with BEGIN and COMMIT. A query of the ORM is one of each."""
     call()
-    with CaptureQueriesContext(connection) as queries:
-        call()
-    return len(queries)
+    with tempfile.TemporaryFile("w+", errors="replace") as trace:
+        connection.connection.pgconn.trace(trace.fileno())
+        try:
+            call()
+        finally:
+            connection.connection.pgconn.untrace()
+        trace.seek(0)
+        sent = Counter(re.findall(r"\tF\t\d+\t(\w+)", trace.read()))
+    return sent["Execute"] + sent["Query"], sent["Sync"] + sent["Query"]
 
 
 @pytest.mark.parametrize("size", [1, 12])
@@ -84,6 +93,6 @@ def test_the_statements_of_a_round_do_not_grow_with_keys_wants_or_materials(host
         ann.call("intention.log", content=f"Ask about invoice {number}")
     materials = [ann.upload(f"Text number {number}. " * 80) for number in range(size)]
 
-    assert statements(ann.round) == 6
-    assert statements(lambda: ann.round(*materials)) == 8
-    assert statements(lambda: ann.round(*materials, query="number", budget=500)) == 9
+    assert statements_and_batches(ann.round) == (14, 4)
+    assert statements_and_batches(lambda: ann.round(*materials)) == (17, 6)
+    assert statements_and_batches(lambda: ann.round(*materials, query="number", budget=500)) == (19, 8)

@@ -1,0 +1,75 @@
+"""Django's PostgreSQL backend, with a pipeline for `core.database.statements`.
+
+The ORM, COMMIT and ROLLBACK all come after whatever the pipeline holds, so the order of a transaction
+is the order of the code.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import psycopg
+from django.conf import settings
+from django.db import InternalError
+from django.db.backends.postgresql import base
+
+from core.database.pipeline import Pipeline, Rows, Sent
+
+# Prepared statements belong to the pooled connection, which outlives its turn with one wrapper.
+_pipelines: WeakKeyDictionary[psycopg.Connection[Any], Pipeline] = WeakKeyDictionary()
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _pipeline: Pipeline
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        connection = super().get_new_connection(conn_params)
+        if (pipeline := _pipelines.get(connection)) is None:
+            pipeline = Pipeline(connection.pgconn, keep_prepared=settings.SAYSO_PREPARED_STATEMENTS)
+            _pipelines[connection] = pipeline
+        self._pipeline = pipeline
+        return connection
+
+    def send(self, sql: str, values: Sequence[Any]) -> Callable[[], Rows]:
+        self.validate_no_broken_transaction()
+        if self.connection is None:
+            self.ensure_connection()
+        if self.queries_logged:
+            self.queries_log.append({"sql": sql, "time": "0"})
+        with self.wrap_database_errors:
+            if not self.autocommit and not self._pipeline.has_begun:
+                self._pipeline.send("BEGIN")
+            sent = self._pipeline.send(sql, values)
+            if self.autocommit:  # no commit will come to wait for it
+                self._pipeline.finish()
+        return partial(self._rows, self._pipeline, sent)
+
+    def _rows(self, pipeline: Pipeline, sent: Sent) -> Rows:
+        with self.wrap_database_errors:
+            return pipeline.rows(sent)
+
+    def flush(self) -> None:
+        with self.wrap_database_errors:
+            self._pipeline.flush()
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        self._pipeline.finish()
+        return super().create_cursor(name)
+
+    def _commit(self) -> None:
+        if self.connection is None or not self._pipeline.has_begun:
+            return
+        with self.wrap_database_errors:
+            commit = self._pipeline.send("COMMIT")
+            self._pipeline.finish()
+        # An error surfaces later than its statement, where a handler meant for another may swallow it.
+        if commit.answer is None or commit.answer.command_status != b"COMMIT":
+            raise InternalError("The transaction was rolled back, because one of its statements failed.")
+
+    def _rollback(self) -> None:
+        if self.connection is not None:
+            with suppress(psycopg.Error):  # it is all being undone; a lost connection fails again below
+                self._pipeline.finish()
+        super()._rollback()  # type: ignore[misc]
