@@ -144,7 +144,7 @@ def read(who: Principal, arguments: ReadArguments) -> Reading:
 
 def search(who: Principal, arguments: SearchArguments) -> Findings:
     reader = Reader(who)
-    best_first, index_checks = ranking.rank(reader.sources, arguments.query)
+    best_first, index_checks = ranking.rank(who.tenant_id, reader.sources, arguments.query)
     found = [*checks.on_parsing(reader.sources), *index_checks]
     wanted = list(islice(best_first, arguments.limit))
     if [reader.take(pick) for pick in wanted] != wanted:

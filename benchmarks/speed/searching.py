@@ -27,6 +27,7 @@ QUERIES, BEST = 200, 5
 
 
 class Case(NamedTuple):
+    tenant_id: UUID
     user: User
     query: str
     vector: Any
@@ -40,7 +41,7 @@ def _case(site: Site, host: Principal, user: User, query: str) -> Case:
     (source,) = opening.ask_for_selection(agent, [UUID(user.material)], [])()
     stored = "SELECT embedding::real[] FROM materials_passage WHERE extraction_id = %s ORDER BY position"
     vectors = np.array([row for (row,) in site.stack.sql(stored, [source.parsed.id])])
-    return Case(user, query, vector, source, _best(vectors @ vector))
+    return Case(host.tenant_id, user, query, vector, source, _best(vectors @ vector))
 
 
 def _best(cosines: Any) -> set[int]:
@@ -48,14 +49,14 @@ def _best(cosines: Any) -> set[int]:
 
 
 def _nearest(case: Case) -> list[Pick]:
-    cosines = ranking.ask_for_cosines([case.source], case.vector)()
+    cosines = ranking.ask_for_cosines(case.tenant_id, [case.source], case.vector)()
     edges = [0, *spans.unpack_ends(case.source.parsed.passage_ends).tolist()]
     return [Pick(case.source, edges[number], edges[number + 1]) for number in _best(cosines)]
 
 
 def _ranked(case: Case) -> Iterator[Pick]:
     indexes = dict(ranking.keyword_indexes([case.source.parsed.id]))
-    return ranking.search([case.source], indexes, case.query, case.vector)
+    return ranking.search(case.tenant_id, [case.source], indexes, case.query, case.vector)
 
 
 def _row(name: str, cases: Sequence[Case], search: Callable[[Case], set[int]]) -> tuple[object, ...]:

@@ -8,7 +8,8 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from core.database.statements import run
+from core.database.pipeline import Rows
+from core.database.statements import Later, send
 from materials.models import Lifetime
 from materials.reading import spans
 from materials.reading.sources import Source
@@ -50,14 +51,17 @@ class Piece(NamedTuple):
     text: str
 
 
-def read_pieces(wanted: Sequence[tuple[UUID, bytes, int, int]]) -> list[list[Piece]]:
+Wanted = tuple[UUID, bytes, int, int]
+
+
+def ask_for_pieces(wanted: Sequence[Wanted]) -> Later[list[list[Piece]]]:
     """For each (extraction, its passage ends, start, end), that text. Nothing, if it was just deleted."""
     if not wanted:
-        return []
+        return list
     bounds = [
         spans.unpack_ends(ends).searchsorted([start, end - 1], side="right") for _, ends, start, end in wanted
     ]
-    rows = run(
+    rows = send(
         """
         SELECT wanted.number, passage.start, passage.page, passage.text
         FROM unnest($1::uuid[], $2::int[], $3::int[])
@@ -72,8 +76,12 @@ def read_pieces(wanted: Sequence[tuple[UUID, bytes, int, int]]) -> list[list[Pie
         [int(first) for first, _ in bounds],
         [int(last) for _, last in bounds],
     )
+    return lambda: _trimmed(wanted, rows())
+
+
+def _trimmed(wanted: Sequence[Wanted], passages: Rows) -> list[list[Piece]]:
     pieces: dict[int, list[Piece]] = defaultdict(list)
-    for number, passage_start, page, text in rows:
+    for number, passage_start, page, text in passages:
         *_, start, end = wanted[number - 1]
         pieces[number].append(
             Piece(max(start, passage_start), page, text[max(0, start - passage_start) : end - passage_start])
@@ -81,19 +89,24 @@ def read_pieces(wanted: Sequence[tuple[UUID, bytes, int, int]]) -> list[list[Pie
     return [sorted(pieces[number]) for number in range(1, len(wanted) + 1)]
 
 
-def pieces_of(picks: Sequence[Pick]) -> list[list[Piece]]:
-    return read_pieces(
+def ask_for_pieces_of(picks: Sequence[Pick]) -> Later[list[list[Piece]]]:
+    return ask_for_pieces(
         [(source.parsed.id, source.parsed.passage_ends, start, end) for source, start, end in picks]
     )
 
 
-def fetch(picks: Sequence[Pick], *, by_page: bool = True) -> list[Fragment]:
+def ask_for(picks: Sequence[Pick], *, by_page: bool = True) -> Later[list[Fragment]]:
     """The picks as fragments, in order. By page, each fragment lies on the one page that it names."""
-    return [
-        _fragment(pick.source, list(on_one_page))
-        for pick, pieces in zip(picks, pieces_of(picks), strict=True)
-        for _, on_one_page in groupby(pieces, key=lambda piece: by_page and piece.page)
+    asked = ask_for_pieces_of(picks)
+    return lambda: [
+        _fragment(pick.source, list(run))
+        for pick, pieces in zip(picks, asked(), strict=True)
+        for _, run in groupby(pieces, key=lambda piece: by_page and piece.page)
     ]
+
+
+def fetch(picks: Sequence[Pick], *, by_page: bool = True) -> list[Fragment]:
+    return ask_for(picks, by_page=by_page)()
 
 
 def _fragment(source: Source, pieces: list[Piece]) -> Fragment:

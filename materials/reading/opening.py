@@ -68,10 +68,12 @@ def authorise(agent: Principal, selected: list[Source], query: str, budget: int)
     readable = [source for source in selected if source.characters]
     everything_fits = sum(source.characters for source in readable) <= budget
     if query and not everything_fits:
-        best_first, index_checks = ranking.rank(readable, query)
+        best_first, index_checks = ranking.rank(agent.tenant_id, readable, query)
         picks = _best_within(best_first, budget)
     else:
         picks, index_checks = _in_order(readable, budget), checks.on_indexing(readable) if query else []
+    delivered = fragments.ask_for(picks)
+    statements.flush()
     for source, start, end in picks:
         source.delivered.append((start, end))
     statements.insert_many(
@@ -94,7 +96,7 @@ def authorise(agent: Principal, selected: list[Source], query: str, budget: int)
         if spans.size(one.delivered) < one.characters
     ]
     over_budget = [] if everything_fits else [checks.check("budget_exceeded")]
-    return Share(fragments.fetch(picks), [*checks.on_parsing(selected), *index_checks, *over_budget, *cut])
+    return Share(delivered(), [*checks.on_parsing(selected), *index_checks, *over_budget, *cut])
 
 
 def _in_order(readable: Iterable[Source], budget: int) -> list[Pick]:

@@ -26,16 +26,12 @@ class Ranked(NamedTuple):
     checks: list[checks.Check]
 
 
-def rank(sources: Sequence[Source], query: str) -> Ranked:
+def rank(tenant_id: UUID, sources: Sequence[Source], query: str) -> Ranked:
     readable = [source for source in sources if source.characters]
     if not readable:
         return Ranked(iter(()), [])
-    check_limit(
-        "materials",
-        sum(map(_passages, readable)),
-        "SAYSO_MAX_SEARCHED_PASSAGES",
-        "passages searched in a round",
-    )
+    passages = sum(map(_passages, readable))
+    check_limit("materials", passages, "SAYSO_MAX_SEARCHED_PASSAGES", "passages searched in a round")
     indexes = keyword_indexes.ask([source.parsed.id for source in readable])
     statements.flush()
     try:
@@ -43,7 +39,7 @@ def rank(sources: Sequence[Source], query: str) -> Ranked:
     except EmbedderDown:
         vector = None
     return Ranked(
-        search(readable, dict(indexes()), query, vector),
+        search(tenant_id, readable, dict(indexes()), query, vector),
         checks.on_indexing(readable, query_embedded=vector is not None),
     )
 
@@ -58,13 +54,13 @@ def keyword_indexes(extraction_ids: list[UUID]) -> QuerySet[Any, Any]:
 
 
 def search(
-    sources: Sequence[Source], indexes: dict[UUID, bytes], query: str, vector: Vectors | None
+    tenant_id: UUID, sources: Sequence[Source], indexes: dict[UUID, bytes], query: str, vector: Vectors | None
 ) -> Iterator[Pick]:
     """Every passage, best first, by keywords and embeddings together."""
     sources = [source for source in sources if source.parsed.id in indexes]  # the rest were just deleted
     if not sources:
         return
-    cosines = ask_for_cosines(sources, vector)
+    cosines = ask_for_cosines(tenant_id, sources, vector)
     statements.flush()
     by_keyword = keywords.keyword_scores([indexes[source.parsed.id] for source in sources], query)
     ends = [spans.unpack_ends(source.parsed.passage_ends) for source in sources]
@@ -77,27 +73,24 @@ def search(
         )
 
 
-def ask_for_cosines(sources: Sequence[Source], vector: Vectors | None) -> Later[Scores]:
+def ask_for_cosines(tenant_id: UUID, sources: Sequence[Source], vector: Vectors | None) -> Later[Scores]:
     """One for each passage, in order. NaN where this model made no vector, or the passage has just gone."""
+    # The vectors have unit length, so their inner product is their cosine.
+    # With the tenant named, row-level security checks it once instead of for each passage.
     rows = statements.send(
         """
-        SELECT (
-            SELECT string_agg(float8send(coalesce(cosine, 'NaN')), '' ORDER BY position) FROM (
-                -- The vectors have unit length, so their inner product is their cosine.
-                SELECT position,
-                       CASE WHEN embedding_model = $2::text THEN -(embedding <#> $3::vector) END AS cosine
-                FROM materials_passage WHERE extraction_id = extraction.id OFFSET 0
-            ) AS passage
+        SELECT ARRAY(
+            SELECT coalesce(CASE WHEN embedding_model = $3::text THEN -(embedding <#> $4::vector) END, 'NaN')
+            FROM materials_passage WHERE tenant_id = $1::uuid AND extraction_id = extraction.id
+            ORDER BY position
         )
-        FROM unnest($1::uuid[]) WITH ORDINALITY AS extraction (id, number) ORDER BY number
+        FROM unnest($2::uuid[]) WITH ORDINALITY AS extraction (id, number) ORDER BY number
         """,
+        tenant_id,
         [source.parsed.id for source in sources],
         get_embedder().model,
         None if vector is None else Vector(vector).to_binary(),
     )
     return lambda: np.concatenate(
-        [
-            np.frombuffer(packed, ">f8") if packed else np.full(_passages(source), np.nan)
-            for source, (packed,) in zip(sources, rows(), strict=True)
-        ]
+        [cosines or [np.nan] * _passages(source) for source, (cosines,) in zip(sources, rows(), strict=True)]
     )
