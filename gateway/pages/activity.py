@@ -35,6 +35,8 @@ WORDING = ROUTINE | {
     "person.created": _("Your record was created"),
     "person.signed_in": _("Signed in"),
     "person.standing_set": _("Your rights changed"),
+    "group.member_added": _("You were added to a group"),
+    "group.member_removed": _("You were removed from a group"),
     "person.password_issued": _("New password issued"),
     "person.password_changed": _("Password changed"),
     "personal_key.issued": _("Personal key made"),

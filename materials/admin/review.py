@@ -53,7 +53,7 @@ def contents(request: HttpRequest, material: Material) -> Iterator[Panel]:
     if material.has_text and Material.objects.readable_by(who).filter(pk=material.pk).exists():
         passages = Passage.objects.filter(extraction=extraction).order_by("position")
         parts = Paginator(passages.values_list("text", flat=True), PASSAGES_PER_PART)
-        audit.record(who, "material.viewed", material, version=extraction.version)
+        audit.record(who, "material.text_viewed", material, version=extraction.version)
         yield Text(parts.get_page(request.GET.get("part")))
 
 
