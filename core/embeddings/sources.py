@@ -1,5 +1,6 @@
 """Where a local model's files come from: the operator's folder, or the Hugging Face hub."""
 
+import fcntl
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -30,13 +31,16 @@ class Folder:
         self._identity = ""
 
     def weights(self) -> Path:
-        name = _best_weights(lambda name: (self.path / name).is_file())
+        name = self._stored_weights()
         if name is None:
             raise ImproperlyConfigured(
                 f"There is no embedding model in {self.path}: it needs {TOKENIZER}, "
                 f"and model.onnx or onnx/model.onnx. {self.remedy}"
             )
         return self.path / name
+
+    def _stored_weights(self) -> str | None:
+        return _best_weights(lambda name: (self.path / name).is_file())
 
     def identity(self) -> str:
         """Taken from the weights, so that a moved model stays the same one and a replaced one does not."""
@@ -64,14 +68,15 @@ class HubModel(Folder):
         return identity(self.name)
 
     def fetch(self) -> None:
-        if _best_weights(lambda name: (self.path / name).is_file()):
+        if self._stored_weights():
             return
-        import huggingface_hub  # large, and needed only this once
-
-        logger.info("Downloading the embedding model %s to %s", self.name, self.path)
         try:
-            for name in self._needed(huggingface_hub.list_repo_files(self.name)):
-                huggingface_hub.hf_hub_download(self.name, name, local_dir=self.path)
+            self.path.mkdir(parents=True, exist_ok=True)
+            # A second download would remove files from under the process that made the first.
+            with (self.path / "download.lock").open("a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not self._stored_weights():
+                    self._download()
         except ImproperlyConfigured:
             raise
         except Exception as error:  # the hub's client and its HTTP library share no base class
@@ -80,6 +85,13 @@ class HubModel(Folder):
                 f"({type(error).__name__}). Check the name and the connection, "
                 "or set SAYSO_EMBEDDING_MODEL to a folder that holds the model."
             ) from error
+
+    def _download(self) -> None:
+        import huggingface_hub  # large, and needed only this once
+
+        logger.info("Downloading the embedding model %s to %s", self.name, self.path)
+        for name in self._needed(huggingface_hub.list_repo_files(self.name)):
+            huggingface_hub.hf_hub_download(self.name, name, local_dir=self.path)
 
     def _needed(self, offered: list[str]) -> list[str]:
         weights = _best_weights(offered.__contains__)

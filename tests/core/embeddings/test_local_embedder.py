@@ -109,6 +109,12 @@ def test_a_model_is_downloaded_once_and_only_in_the_parts_needed(hub, tmp_path):
     assert hub.downloads == ["tokenizer.json", WEIGHTS]
 
 
+def test_parts_that_start_together_share_one_download(hub, tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: embedder_for("acme/model", tmp_path).prepare(), range(4)))
+    assert hub.downloads == ["tokenizer.json", WEIGHTS]
+
+
 def test_embedding_never_downloads_and_works_once_the_model_has_arrived(hub, tmp_path):
     waiting = embedder_for("acme/model", tmp_path)
     with pytest.raises(EmbedderDown, match="downloaded when the server starts"):
