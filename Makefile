@@ -16,7 +16,7 @@ demo: $(VENV)/.installed ## Start the stack, play the demo (FILE=some.pdf, PORT=
 	@exec $(BIN)/sayso demo --data-dir "$(DATA_DIR)" $(if $(PORT),--port $(PORT)) $${DEMO_FILE:+"--file=$$DEMO_FILE"}
 
 test: $(VENV)/.installed-dev ## The quick suite; ARGS go to pytest
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-all: test test-heavy ## Both suites
 
@@ -62,11 +62,11 @@ endef
 	@touch $@
 
 %/.installed-dev: pyproject.toml constraints.txt | %/bin/python
-	$(call install,$*,-c constraints.txt -e '.[dev$(comma)s3]' $(CLIENT))
+	$(call install,$*,-c constraints.txt -e '.[dev$(comma)s3]' -e client)
 	@touch $@ $*/.installed
 
 %/.installed-extras: pyproject.toml constraints.txt | %/bin/python
-	$(call install,$*,-c constraints.txt -e '.[$(EXTRAS)]' $(CLIENT))
+	$(call install,$*,-c constraints.txt -e '.[$(EXTRAS)]' -e client)
 	@touch $@
 
 %/.installed-peers: pyproject.toml constraints.txt benchmarks/peers.txt | %/bin/python
@@ -76,4 +76,3 @@ endef
 
 comma := ,
 EXTRAS := dev,s3,ocr,speech,examples,contract
-CLIENT := -e client
