@@ -15,13 +15,21 @@ from benchmarks.site import Site, fresh_site
 
 
 def megabytes(site: Site) -> tuple[int, int]:
-    """PSS: in all, and without PostgreSQL, whose buffers fill up to their fixed size."""
+    """PSS: in all, and without PostgreSQL."""
     sizes = {}
     for process in site.stack.processes():
         with suppress(psutil.NoSuchProcess):
             sizes[process.pid, process.name()] = process.memory_full_info().pss
     ours = sum(size for (_, name), size in sizes.items() if name != "postgres")
     return sum(sizes.values()) // 10**6, ours // 10**6
+
+
+def fill_buffers(site: Site) -> None:
+    """PostgreSQL's buffers have a fixed size, but count only once used. Filling would look like a leak."""
+    ((pages,),) = site.stack.sql("SELECT setting::int FROM pg_settings WHERE name = 'shared_buffers'")
+    site.stack.sql("CREATE UNLOGGED TABLE ballast (page char(8000) STORAGE PLAIN)")
+    site.stack.sql("INSERT INTO ballast SELECT '' FROM generate_series(1, %s)", [pages])
+    site.stack.sql("DROP TABLE ballast")
 
 
 def soak(site: Site, minutes: int) -> Iterator[tuple[object, ...]]:
@@ -39,6 +47,7 @@ def soak(site: Site, minutes: int) -> Iterator[tuple[object, ...]]:
         site.ask("DELETE", f"/sessions/{session}")
 
     yield "Idle, after starting", *megabytes(site), 0
+    fill_buffers(site)
     with meanwhile(converse, clients=2) as conversations:
         for minute in range(1, minutes + 1):
             time.sleep(60)

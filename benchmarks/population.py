@@ -12,6 +12,7 @@ from typing import NamedTuple
 import httpx
 
 from benchmarks.site import KEYS, Site
+from tests.journeys.stack import post_form
 
 _PAIRS = (Path(__file__).parent / "data/intention-pairs.jsonl").read_text().splitlines()
 SENTENCES = sorted({pair["a"] for pair in map(json.loads, _PAIRS) if pair["a"].isascii()})
@@ -58,22 +59,17 @@ def make_originals(site: Site, count: int = ORIGINALS) -> None:
         session = site.session(user := f"original{number}")
         site.upload(session["id"], document(dice))
         with httpx.Client(trust_env=False) as browser, site.stack.api(session["token"]) as agent:
-            _submit(browser, site.ask("POST", "/sign-in-links", json={"user": user})["url"])
+            post_form(browser, site.ask("POST", "/sign-in-links", json={"user": user})["url"])
             for key in KEYS:
                 proposal = agent.post(
                     "/tools/preference.propose", json={"key": key, "value": f"{key} of {user}"}
                 )
-                _submit(browser, proposal.json()["confirm_url"], decision="confirm")
+                post_form(browser, proposal.json()["confirm_url"], decision="confirm")
             for invoice in range(INTENTIONS):
                 site.open_round(session["id"], intention=False)
                 want = {"content": f"Ask whether invoice {invoice} was paid"}
                 agent.post("/tools/intention.log", json=want).raise_for_status()
     site.wait_for_indexing()
-
-
-def _submit(browser: httpx.Client, url: str, **fields: str) -> None:
-    browser.get(url)
-    browser.post(url, data={"csrfmiddlewaretoken": browser.cookies["sayso_csrf"], **fields})
 
 
 def grow_to(site: Site, count: int, apps: tuple[str, ...] = ("",)) -> list[User]:

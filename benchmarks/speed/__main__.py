@@ -29,7 +29,8 @@ def main() -> None:
             )
             others = [*rounds.other_rounds(site, peer, users), ("A round that offers an intention", offering)]
             print_table(["For scale", "p50"], others)
-            print_table(["16 clients", "Rounds a second", "p50", "p99"], rounds.under_load(site, peer, users))
+            columns = ["Sayso: rounds a second", "p50", "p99", "Peer: rounds a second", "p50", "p99"]
+            print_table(["16 clients", *columns, "Times more"], rounds.under_load(site, peer, users))
         if options.quick:
             return
 

@@ -4,20 +4,43 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from uuid import uuid4
 
 from benchmarks import population
-from benchmarks.measuring import Poster, in_turns, meanwhile, milliseconds, percentile
+from benchmarks.measuring import Call, Poster, in_turns, meanwhile, milliseconds, percentile
 from benchmarks.population import SENTENCES, User
 from benchmarks.sample_pdf import text_pdf
 from benchmarks.site import KEYS, Site
 
 Rows = Iterator[tuple[object, ...]]
 
-TIMES, CLIENTS, LOAD_SECONDS = 1000, 16, 5
+TIMES, CLIENTS, LOAD_TURNS, TURN_SECONDS = 2000, 16, 12, 2
 BUDGET = 2000  # about five passages, which is what the peer returns
 dice = random.Random(3)
+
+
+@dataclass
+class Load:
+    """What one server did for many clients at once, over several turns."""
+
+    timings: list[float] = field(default_factory=list)
+    seconds: float = 0
+
+    def add_turn(self, call: Call) -> None:
+        started = time.perf_counter()
+        with meanwhile(call, CLIENTS) as timings:
+            time.sleep(TURN_SECONDS)
+        self.seconds += time.perf_counter() - started
+        self.timings += timings
+
+    @property
+    def rate(self) -> float:
+        return len(self.timings) / self.seconds
+
+    def figures(self) -> tuple[int, float, float]:
+        return round(self.rate), percentile(self.timings), percentile(self.timings, 99)
 
 
 def plain(post: Poster, users: Sequence[User]) -> bytes:
@@ -66,20 +89,14 @@ def other_rounds(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
 
 
 def under_load(site: Site, peer: Poster, users: Sequence[User]) -> Rows:
-    for work, call in WORK.items():
-        timings: dict[str, list[float]] = {"Sayso": [], "Peer": []}
-        for turn in range(4):
-            for name, post in zip(timings, (site.poster, peer), strict=True):
-                with meanwhile(partial(call, post, users), CLIENTS) as taken:
-                    time.sleep(LOAD_SECONDS)
-                timings[name] += taken if turn else []  # the first turn warms every connection
-        for name, taken in timings.items():
-            yield (
-                f"{name}, {work}",
-                round(len(taken) / 3 / LOAD_SECONDS),
-                percentile(taken),
-                percentile(taken, 99),
-            )
+    for name, call in WORK.items():
+        ours, theirs = Load(), Load()
+        for post in (site.poster, peer):  # to warm every connection
+            Load().add_turn(partial(call, post, users))
+        for _ in range(LOAD_TURNS):
+            ours.add_turn(partial(call, site.poster, users))
+            theirs.add_turn(partial(call, peer, users))
+        yield name.capitalize(), *ours.figures(), *theirs.figures(), ours.rate / theirs.rate
 
 
 def while_parsing(site: Site, users: Sequence[User]) -> tuple[object, ...]:

@@ -32,6 +32,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def post_form(browser, url, **fields):
+    browser.get(url)
+    return browser.post(url, data={"csrfmiddlewaretoken": browser.cookies["sayso_csrf"], **fields})
+
+
 def eventually(condition, what, seconds=90):
     """Poll until `condition()` is truthy, and return it. The limit only keeps a failure from hanging."""
     deadline = time.monotonic() + seconds

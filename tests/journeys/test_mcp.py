@@ -13,14 +13,9 @@ from mcp.shared._httpx_utils import create_mcp_http_client
 from config.bridge.api import Api
 from config.bridge.conversation import Conversation
 from tests.cast import AGENT
-from tests.journeys.stack import SAYSO
+from tests.journeys.stack import SAYSO, post_form
 
 TEXT = "The rent is 900 a month."
-
-
-def post_form(browser, url, **fields):
-    browser.get(url)
-    return browser.post(url, data={"csrfmiddlewaretoken": browser.cookies["sayso_csrf"], **fields})
 
 
 @pytest.fixture
