@@ -135,7 +135,7 @@ def move_project(who: Principal, session: Session, project_path: str) -> None:
 
 
 def mark_ended(who: Principal, session: Session) -> None:
-    """End a session and close its rounds. `gateway.sessions.end_session` also removes what it held."""
+    """End a session and close its rounds. `gateway.lifecycle.end_session` also removes what it held."""
     changes: dict[str, Any] = {"ended_at": min(who.now, session.idles_at or who.now)}
     if session.ephemeral:
         changes |= {"project_path": "", "external_id": ""}

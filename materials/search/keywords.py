@@ -32,7 +32,7 @@ Words = NDArray[np.uint64]
 
 
 class UnreadableIndex(ValueError):
-    """The index is damaged, or of another version. Build it again from the passages."""
+    """The index is damaged, or of another version: a change of format needs a migration that rebuilds it."""
 
 
 def build_index(passages: Sequence[str]) -> bytes:

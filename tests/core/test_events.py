@@ -1,6 +1,7 @@
 from threading import Event
 
 from core import events
+from core.database import statements
 from core.ids import new_id
 from tests.cast import at_once, work
 
@@ -42,6 +43,7 @@ def test_an_event_that_commits_late_never_lands_behind_the_cursor(host):
     def commit_late():
         with host.inside():
             events.publish(host.who, "material.parsed", slow, slow)
+            statements.run("SELECT 1")  # or the event would leave only with the commit
             written.set()
             read.wait(30)
 

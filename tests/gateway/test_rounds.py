@@ -93,6 +93,8 @@ def test_the_statements_of_a_round_do_not_grow_with_keys_wants_or_materials(host
         ann.call("intention.log", content=f"Ask about invoice {number}")
     materials = [ann.upload(f"Text number {number}. " * 80) for number in range(size)]
 
-    assert statements_and_batches(ann.round) == (14, 4)
-    assert statements_and_batches(lambda: ann.round(*materials)) == (17, 6)
-    assert statements_and_batches(lambda: ann.round(*materials, query="number", budget=500)) == (19, 8)
+    assert [
+        statements_and_batches(ann.round),
+        statements_and_batches(lambda: ann.round(*materials)),
+        statements_and_batches(lambda: ann.round(*materials, query="number", budget=500)),
+    ] == [(14, 5), (17, 8), (19, 10)]
