@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 from typing import IO
 from uuid import UUID
 
@@ -66,15 +66,27 @@ def open_file(stored: StoredFile) -> "File[bytes]":
         return opened
 
 
-def discard(tenant_id: UUID, file_ids: Collection[UUID]) -> None:
+@dataclass
+class Removal:
+    pending: bool = False
+
+
+def discard(tenant_id: UUID, file_ids: Collection[UUID]) -> Removal:
     """Doom files in this transaction, and try to remove them once it commits."""
+    removal = Removal(pending=bool(file_ids))
+
+    # Django logs a robust hook's failure by its name, so this cannot be a `partial`.
+    def remove() -> None:
+        removal.pending = not _purge(tenant_id, file_ids)
+
     if file_ids:
         StoredFile.objects.filter(pk__in=file_ids).update(state=StoredFile.State.DOOMED)
-        transaction.on_commit(partial(purge, tenant_id, file_ids), robust=True)
+        transaction.on_commit(remove, robust=True)
+    return removal
 
 
-def purge(tenant_id: UUID, file_ids: Collection[UUID]) -> None:
-    """Remove doomed files. What storage will not give up stays doomed, for the sweep."""
+def _purge(tenant_id: UUID, file_ids: Collection[UUID]) -> bool:
+    """Remove doomed files, and say whether all went. What storage will not give up waits for the sweep."""
     with in_tenant(tenant_id):
         doomed = list(StoredFile.objects.filter(pk__in=file_ids, state=StoredFile.State.DOOMED))
     removed = []
@@ -87,11 +99,7 @@ def purge(tenant_id: UUID, file_ids: Collection[UUID]) -> None:
         removed.append(stored.pk)
     with in_tenant(tenant_id):
         StoredFile.objects.filter(pk__in=removed).delete()
-
-
-def cleanup_is_pending(tenant_id: UUID, file_ids: Collection[UUID]) -> bool:
-    with in_tenant(tenant_id):
-        return StoredFile.objects.filter(pk__in=file_ids).exists()
+    return len(removed) == len(doomed)
 
 
 def sweep(who: Principal) -> None:
@@ -101,4 +109,4 @@ def sweep(who: Principal) -> None:
         abandoned.update(state=StoredFile.State.DOOMED)
         doomed = list(files.filter(state=StoredFile.State.DOOMED).values_list("pk", flat=True)[:PURGE_BATCH])
     if doomed:
-        purge(who.tenant_id, doomed)
+        _purge(who.tenant_id, doomed)

@@ -103,9 +103,7 @@ class MaterialEndpoint(Endpoint):
     @operation("delete_material", answers={200: deletion.Receipt}, own_transactions=True)
     def delete(self, material_id: UUID) -> Answer:
         """Delete a material, and everything that came from it."""
-        return Answer(
-            self.transact(lambda: deletion.delete_material(self.who, material_id)).receipt(self.who)
-        )
+        return Answer(self.transact(lambda: deletion.delete_material(self.who, material_id)).receipt())
 
 
 class TextEndpoint(Endpoint):

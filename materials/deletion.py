@@ -37,12 +37,11 @@ class Receipt(TypedDict):
 @dataclass(frozen=True)
 class Deleted:
     counts: Counter[str] = field(default_factory=Counter)
-    file_ids: list[UUID] = field(default_factory=list)
+    removal: files.Removal = field(default_factory=files.Removal)
 
-    def receipt(self, who: Principal) -> Receipt:
+    def receipt(self) -> Receipt:
         """Ask after the commit, which is when the files are removed."""
-        pending = files.cleanup_is_pending(who.tenant_id, self.file_ids)
-        return {"counts": dict(self.counts), "cleanup": "pending" if pending else "done"}
+        return {"counts": dict(self.counts), "cleanup": "pending" if self.removal.pending else "done"}
 
 
 def delete_material(who: Principal, material_id: UUID) -> Deleted:
@@ -71,7 +70,7 @@ def delete_materials(who: Principal, materials: QuerySet[Material], *, on_purpos
         n=Count("pk", filter=~Q(embedding_model=""))
     )
     _, rows = Material.objects.filter(pk__in=ids).delete()
-    files.discard(who.tenant_id, file_ids)
+    removal = files.discard(who.tenant_id, file_ids)
     counts.update(
         materials=len(doomed),
         originals=len(file_ids),
@@ -87,7 +86,7 @@ def delete_materials(who: Principal, materials: QuerySet[Material], *, on_purpos
         [audit.entry(who, action, "material", one.pk, person_id=one.owner_id) for one in doomed]
     )
     events.publish_many(who, "material.deleted", [(material.owner_id, material.pk) for material in doomed])
-    return Deleted(counts, file_ids)
+    return Deleted(counts, removal)
 
 
 def sweep(who: Principal) -> None:

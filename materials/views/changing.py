@@ -85,7 +85,7 @@ def delete(request: PageRequest, material_id: UUID) -> HttpResponse:
     if request.method != "POST":
         with in_tenant(who.tenant_id):
             return render(request, "materials/delete.html", {"material": _own(who, material_id)})
-    receipt = retry_races(who.tenant_id, lambda: deletion.delete_material(who, material_id)).receipt(who)
+    receipt = retry_races(who.tenant_id, lambda: deletion.delete_material(who, material_id)).receipt()
     messages.success(request, _("Deleted: %s.") % ", ".join(receipts.in_words(receipt["counts"])))
     if receipt["cleanup"] == "pending":
         messages.warning(

@@ -5,6 +5,8 @@ from datetime import timedelta
 from json import loads
 
 import pytest
+from django.core.files.storage import default_storage
+from django.db import connection
 
 from config.logs import JsonFormatter
 from core import valkey
@@ -122,6 +124,20 @@ def test_one_persons_deletion_leaves_anothers_copy_of_the_same_bytes(host, ann, 
 
     assert bob.round(his)["fragments"][0]["text"] == "Same bytes."
     assert b"".join(host.send("get", f"/materials/{his['id']}/original").streaming_content) == b"Same bytes."
+
+
+def test_a_deletion_that_loses_the_database_after_its_commit_still_gives_its_receipt(
+    host, ann, sql, monkeypatch
+):
+    material = ann.upload("Some text.")
+    with monkeypatch.context() as patched:
+        ending = f"SELECT pg_terminate_backend({connection.connection.info.backend_pid}, 5000)"
+        patched.setattr(default_storage, "delete", lambda key: sql(ending))
+        assert host.delete(f"/materials/{material['id']}")["cleanup"] == "pending"
+
+    host.get(f"/materials/{material['id']}", expect=404)
+    sweeping.sweep(host.who)
+    assert stored_files() == []
 
 
 def test_while_storage_is_down_a_deleted_material_is_unreadable_and_its_clean_up_is_retried(
