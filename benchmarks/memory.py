@@ -5,13 +5,15 @@ import json
 import random
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
+import psycopg
 
 from benchmarks.measuring import Poster, meanwhile, print_table
 from benchmarks.population import SENTENCES
 from benchmarks.site import Site, fresh_site
+from config.installation import Installation
 
 
 def megabytes(site: Site) -> tuple[int, int]:
@@ -24,12 +26,20 @@ def megabytes(site: Site) -> tuple[int, int]:
     return sum(sizes.values()) // 10**6, ours // 10**6
 
 
-def fill_buffers(site: Site) -> None:
-    """PostgreSQL's buffers have a fixed size, but count only once used. Filling would look like a leak."""
-    ((pages,),) = site.stack.sql("SELECT setting::int FROM pg_settings WHERE name = 'shared_buffers'")
-    site.stack.sql("CREATE UNLOGGED TABLE ballast (page char(8000) STORAGE PLAIN)")
-    site.stack.sql("INSERT INTO ballast SELECT '' FROM generate_series(1, %s)", [pages])
-    site.stack.sql("DROP TABLE ballast")
+@contextmanager
+def full_buffers(site: Site) -> Iterator[None]:
+    """PostgreSQL's buffers have a fixed size, but count only while a process that has used them lives.
+
+    One connection therefore uses them all and stays. Otherwise their filling would look like a leak.
+    """
+    with psycopg.connect(Installation(site.stack.data_dir).superuser_database_url, autocommit=True) as filler:
+        filler.execute("CREATE UNLOGGED TABLE ballast (page char(8000) STORAGE PLAIN)")
+        filler.execute(
+            "INSERT INTO ballast SELECT '' FROM pg_settings, generate_series(1, setting::int)"
+            " WHERE name = 'shared_buffers'"
+        )
+        filler.execute("DROP TABLE ballast")
+        yield
 
 
 def soak(site: Site, minutes: int) -> Iterator[tuple[object, ...]]:
@@ -47,13 +57,13 @@ def soak(site: Site, minutes: int) -> Iterator[tuple[object, ...]]:
         site.ask("DELETE", f"/sessions/{session}")
 
     yield "Idle, after starting", *megabytes(site), 0
-    fill_buffers(site)
-    with meanwhile(converse, clients=2) as conversations:
-        for minute in range(1, minutes + 1):
-            time.sleep(60)
-            yield f"Minute {minute}", *megabytes(site), len(conversations)
-    time.sleep(5)
-    yield "Idle, afterwards", *megabytes(site), len(conversations)
+    with full_buffers(site):
+        with meanwhile(converse, clients=2) as conversations:
+            for minute in range(1, minutes + 1):
+                time.sleep(60)
+                yield f"Minute {minute}", *megabytes(site), len(conversations)
+        time.sleep(5)
+        yield "Idle, afterwards", *megabytes(site), len(conversations)
 
 
 def main() -> None:
