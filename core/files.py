@@ -47,9 +47,11 @@ def arriving(tenant_id: UUID, content: IO[bytes]) -> Iterator[StoredFile]:
             default_storage.save(stored.key, content if isinstance(content, File) else File(content))
         yield stored
     finally:
-        with in_tenant(tenant_id):
-            if StoredFile.objects.filter(pk=file_id, state=StoredFile.State.ARRIVING).exists():
-                discard(tenant_id, [file_id])
+        if stored.state != StoredFile.State.HELD:
+            with in_tenant(tenant_id):
+                # A commit whose answer was lost may have held it after all.
+                if StoredFile.objects.filter(pk=file_id, state=StoredFile.State.ARRIVING).exists():
+                    discard(tenant_id, [file_id])
 
 
 def hold(stored: StoredFile) -> None:
@@ -57,6 +59,7 @@ def hold(stored: StoredFile) -> None:
     still_arriving = StoredFile.objects.filter(pk=stored.pk, state=StoredFile.State.ARRIVING)
     if not still_arriving.update(state=StoredFile.State.HELD):
         raise Unavailable("Storing the file took too long. Send it again.", code="storage_unavailable")
+    transaction.on_commit(lambda: setattr(stored, "state", StoredFile.State.HELD))
 
 
 def open_file(stored: StoredFile) -> "File[bytes]":

@@ -1,16 +1,17 @@
 """Housekeeping, tenant by tenant. Reads never depend on it: it frees space, and resends lost work."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core import confirmations, files, jobs
-from core.database.tenancy import in_tenant, retry_races
+from core.database.tenancy import retry_races
 from core.ids import first_id_at
 from core.models import (
     AuditEntry,
@@ -31,6 +32,7 @@ from intentions.models import Intention
 from materials import deletion
 from materials import tasks as material_tasks
 from materials.models import Candidate, Material
+from materials.queries import superseded_extractions
 from preferences.models import Proposal
 
 logger = logging.getLogger(__name__)
@@ -41,20 +43,22 @@ DEAD_TOKEN_LIFE = timedelta(days=2)
 
 
 def sweep(who: Principal) -> None:
-    _each(who, [_resend_lost, _end_idle_sessions, _store_expiries, _discard_old_exports], in_transaction=True)
-    _each(who, [deletion.sweep, files.sweep], in_transaction=False)
+    for chore in (_resend_lost, _end_idle_sessions, _store_expiries, _discard_old_exports):
+        with _failing_alone(chore.__name__):
+            retry_races(who.tenant_id, partial(chore, who))
+    for with_own_transactions in (deletion.sweep, files.sweep):
+        with _failing_alone(with_own_transactions.__module__):
+            with_own_transactions(who)
     Tenant.objects.filter(pk=who.tenant_id).update(last_swept_at=who.now)
 
 
-def _each(who: Principal, chores: list[Callable[[Principal], None]], *, in_transaction: bool) -> None:
-    for chore in chores:
-        try:
-            if in_transaction:
-                retry_races(who.tenant_id, partial(chore, who))
-            else:
-                chore(who)
-        except Exception:  # one failing chore must not hold up the others
-            logger.exception("The chore %s failed.", chore.__qualname__)
+@contextmanager
+def _failing_alone(chore: str) -> Iterator[None]:
+    """One failing chore must not hold up the others."""
+    try:
+        yield
+    except Exception:
+        logger.exception("A chore failed.", extra={"fields": {"chore": chore}})
 
 
 def _resend_lost(who: Principal) -> None:
@@ -93,29 +97,29 @@ def apply_retention(who: Principal) -> None:
     in_use = Exists(Round.objects.filter(session=OuterRef("pk"))) | Exists(
         Material.objects.filter(session=OuterRef("pk"))
     )
-    unconfirmed = Proposal.objects.exclude(
-        status__in=[ConfirmationStatus.PENDING, ConfirmationStatus.CONFIRMED]
-    )
+    came_to_nothing = Q(decided_at__lt=history) & ~Q(status=ConfirmationStatus.CONFIRMED)
     for outdated in (
         SessionToken.objects.filter(expires_at__lt=who.now - DEAD_TOKEN_LIFE),
         SignInLink.objects.filter(expires_at__lt=who.now - DEAD_TOKEN_LIFE),
         IdempotencyRecord.objects.filter(
             created_at__lt=who.now - timedelta(seconds=settings.SAYSO_IDEMPOTENCY_SECONDS)
         ),
-        unconfirmed.filter(decided_at__lt=history),
+        Proposal.objects.filter(came_to_nothing),
+        Candidate.objects.filter(came_to_nothing),
         Round.objects.filter(~cited, pk__lt=first_id_at(history), expires_at__lt=who.now),
         Session.objects.filter(~in_use, ended_at__lt=history),
+        superseded_extractions(who),
         Event.objects.filter(created_at__lt=history),
         Erasure.objects.filter(finished_at__lt=history),
         AuditEntry.objects.filter(pk__lt=first_id_at(who.now - timedelta(days=tenant.audit_retention_days))),
     ):
-        _delete_in_batches(who, outdated.filter(tenant_id=who.tenant_id))
+        with _failing_alone(f"retention of {outdated.model.__name__}"):
+            delete_some = partial(_delete_batch, outdated.filter(tenant_id=who.tenant_id))
+            while retry_races(who.tenant_id, delete_some) == BATCH:
+                pass
 
 
-def _delete_in_batches(who: Principal, rows: QuerySet[Any]) -> None:
-    while True:
-        with in_tenant(who.tenant_id):
-            batch = list(rows.values_list("pk", flat=True)[:BATCH])
-            rows.model._default_manager.filter(pk__in=batch).delete()
-        if len(batch) < BATCH:
-            return
+def _delete_batch(rows: QuerySet[Any]) -> int:
+    batch = list(rows.values_list("pk", flat=True)[:BATCH])
+    rows.model._default_manager.filter(pk__in=batch).only("pk").delete()
+    return len(batch)

@@ -1,6 +1,6 @@
 """Tool dispatch, for REST and MCP alike. The role is read afresh for every call."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -8,28 +8,15 @@ from typing import Any
 from core import audit, confirmations, rounds
 from core.database import statements
 from core.database.tenancy import in_tenant
-from core.errors import Conflict, Forbidden, Invalid, NotFound, Problem
+from core.errors import Conflict, Forbidden, NotFound, Problem
 from core.principal import Principal
 from core.schemas import parse
 from core.tools import Tool
 from gateway.domains import TOOLS
-from intentions.tools import LogArguments
-from materials.reading import evidence
+from gateway.guards import GUARDS
 from roles import queries as roles
 
 _BY_NAME = {name: tool for tool in TOOLS for name in (tool.name, tool.model_name)}
-
-
-def _refuse_copied_text(agent: Principal, arguments: LogArguments) -> None:
-    # Otherwise a want would be a way to keep an upload that the person never agreed to keep.
-    if evidence.copies_a_material(agent, arguments.content[:2000]):
-        raise Invalid(
-            "content", "This copies a passage of a material. Say it in your own words.", code="copied_text"
-        )
-
-
-# Rules that span two domains, and so can live in neither.
-_GUARDS: dict[str, Callable[[Principal, Any], None]] = {"intention.log": _refuse_copied_text}
 
 
 def allowed_by(role: roles.Role, *, ephemeral: bool) -> list[Tool[Any, Any]]:
@@ -56,8 +43,8 @@ def call(agent: Principal, tool: Tool[Any, Any], given: object) -> Mapping[str, 
     arguments = parse(tool.arguments, given)
     if tool.needs_round and agent.round_id is None:
         raise Conflict("This tool needs an open round. Wait for the host to open one.", code="round_closed")
-    if guard := _GUARDS.get(tool.name):
-        guard(agent, arguments)
+    if guard := GUARDS.get(tool.name):
+        arguments = guard(agent, arguments)
     result: Mapping[str, Any] = tool.handler(agent, arguments)
     _record(agent, "tool.called", tool)
     return result

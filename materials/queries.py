@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from core.errors import Conflict
 from core.models import Round
@@ -42,6 +42,20 @@ def text_of(extraction: Extraction, limit: int | None = None) -> str:
 def readings(who: Principal) -> QuerySet[Authorisation]:
     """The authorisations under which some text was really delivered."""
     return Authorisation.objects.filter(tenant_id=who.tenant_id).exclude(delivered=[])
+
+
+def lock_what_was_read(agent: Principal) -> bool:
+    """Hold off the deletion of what the agent's round has read. False if some of it has already gone."""
+    read = set(readings(agent).filter(round_id=agent.round).values_list("material_id", flat=True))
+    remaining = Material.objects.filter(pk__in=read).order_by("pk").select_for_update(no_key=True)
+    return len(remaining.values_list("pk")) == len(read)
+
+
+def superseded_extractions(who: Principal) -> QuerySet[Extraction]:
+    """Those that a reparse has replaced, and to which no round refers."""
+    pinned = Authorisation.objects.filter(material_id=OuterRef("material_id"), extraction_id=OuterRef("pk"))
+    earlier = Extraction.objects.visible_to(who).filter(version__lt=F("material__extraction__version"))
+    return earlier.filter(~Exists(pinned))
 
 
 def rounds_that_read(who: Principal, material: Material) -> QuerySet[Round]:

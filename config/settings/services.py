@@ -9,6 +9,14 @@ from config.settings.environment import installation, number, text
 SAYSO_WEB_THREADS = number("SAYSO_WEB_THREADS", 8)
 SAYSO_PREPARED_STATEMENTS = bool(number("SAYSO_PREPARED_STATEMENTS", 1))
 
+# A machine that has gone silent is given up within about ten seconds. A slow query is not.
+_NETWORK_TIMEOUTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 10_000,
+}
+
 
 def _database(url: str, **options: Any) -> dict[str, Any]:
     database: dict[str, Any] = {
@@ -16,7 +24,7 @@ def _database(url: str, **options: Any) -> dict[str, Any]:
         "ENGINE": "core.database",
         "DISABLE_SERVER_SIDE_CURSORS": True,
     }
-    return database | {"OPTIONS": {"connect_timeout": 5, **options, **database.get("OPTIONS", {})}}
+    return database | {"OPTIONS": {**_NETWORK_TIMEOUTS, **options, **database.get("OPTIONS", {})}}
 
 
 DATABASES = {

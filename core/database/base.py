@@ -69,7 +69,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise InternalError("The transaction was rolled back, because one of its statements failed.")
 
     def _rollback(self) -> None:
-        if self.connection is not None:
-            with suppress(psycopg.Error):  # it is all being undone; a lost connection fails again below
-                self._pipeline.finish()
+        self._abandon_pipeline()
         super()._rollback()  # type: ignore[misc]
+
+    def _savepoint_rollback(self, sid: str) -> None:
+        self._abandon_pipeline()
+        super()._savepoint_rollback(sid)  # type: ignore[misc]
+
+    def _abandon_pipeline(self) -> None:
+        if self.connection is not None:
+            with suppress(psycopg.Error):  # it is being undone, and a lost connection fails again
+                self._pipeline.finish()

@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
 from core.database.statements import send
+from core.errors import Unavailable
 
 T = TypeVar("T")
 
@@ -46,12 +47,21 @@ def _enter(tenant_id: UUID | None) -> None:
     )
 
 
+class Overtaken(Unavailable):
+    """Rows that this transaction had found were deleted before it had read them all."""
+
+    def __init__(self) -> None:
+        super().__init__("Something was deleted while it was being read. Try again.")
+
+
 def retry_races(tenant_id: UUID, work: Callable[[], T]) -> T:
     """Run `work` in a transaction, and again if it lost to a deletion or a deadlock."""
     for _ in range(ATTEMPTS - 1):
         try:
             with in_tenant(tenant_id):
                 return work()
+        except Overtaken:
+            continue
         except DatabaseError as error:
             if not isinstance(error.__cause__, DeadlockDetected | ForeignKeyViolation):
                 raise

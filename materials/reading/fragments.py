@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from core.database.pipeline import Rows
 from core.database.statements import Later, send
+from core.database.tenancy import Overtaken
 from materials.models import Lifetime
 from materials.reading import spans
 from materials.reading.sources import Source
@@ -98,11 +99,17 @@ def ask_for_pieces_of(picks: Sequence[Pick]) -> Later[list[list[Piece]]]:
 def ask_for(picks: Sequence[Pick], *, by_page: bool = True) -> Later[list[Fragment]]:
     """The picks as fragments, in order. By page, each fragment lies on the one page that it names."""
     asked = ask_for_pieces_of(picks)
-    return lambda: [
-        _fragment(pick.source, list(run))
-        for pick, pieces in zip(picks, asked(), strict=True)
-        for _, run in groupby(pieces, key=lambda piece: by_page and piece.page)
-    ]
+
+    def fragments() -> list[Fragment]:
+        if not all(found := asked()):
+            raise Overtaken
+        return [
+            _fragment(pick.source, list(run))
+            for pick, pieces in zip(picks, found, strict=True)
+            for _, run in groupby(pieces, key=lambda piece: by_page and piece.page)
+        ]
+
+    return fragments
 
 
 def fetch(picks: Sequence[Pick], *, by_page: bool = True) -> list[Fragment]:

@@ -10,6 +10,7 @@ from pgvector import Vector
 
 from core.database import prepared, statements
 from core.database.statements import Later
+from core.database.tenancy import Overtaken
 from core.embeddings import EmbedderDown, get_embedder
 from core.embeddings.base import Vectors
 from core.errors import check_limit
@@ -57,9 +58,8 @@ def search(
     tenant_id: UUID, sources: Sequence[Source], indexes: dict[UUID, bytes], query: str, vector: Vectors | None
 ) -> Iterator[Pick]:
     """Every passage, best first, by keywords and embeddings together."""
-    sources = [source for source in sources if source.parsed.id in indexes]  # the rest were just deleted
-    if not sources:
-        return
+    if any(source.parsed.id not in indexes for source in sources):
+        raise Overtaken
     cosines = ask_for_cosines(tenant_id, sources, vector)
     statements.flush()
     by_keyword = keywords.keyword_scores([indexes[source.parsed.id] for source in sources], query)

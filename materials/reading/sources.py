@@ -121,9 +121,11 @@ def bind_round_materials(agent: Principal, sources: list[Source]) -> list[Source
         and source.material.round_id is None
         and source.characters
     ]
-    return [source for source in unbound if not _bind(agent, source.material.id)]
-
-
-def _bind(agent: Principal, material_id: UUID) -> bool:
-    free = Material.objects.filter(pk=material_id, lifetime=Lifetime.ROUND, round=None)
-    return bool(free.update(round_id=agent.round, expires_at=None))
+    if not unbound:
+        return []
+    wanted = Material.objects.filter(pk__in=[source.material.id for source in unbound])
+    free = wanted.filter(lifetime=Lifetime.ROUND, round=None)
+    if free.update(round_id=agent.round, expires_at=None) == len(unbound):
+        return []
+    bound = set(wanted.filter(round_id=agent.round).values_list("pk", flat=True))
+    return [source for source in unbound if source.material.id not in bound]

@@ -15,9 +15,11 @@ def _describe(document, schema, place, found):
     for alternative in (one for word in ("anyOf", "oneOf", "allOf") for one in schema.get(word, ())):
         _describe(document, alternative, place, found)
     here = found[place]
-    for keyword in ("type", "enum", "const", "required", "pattern", *_AT_MOST, *_AT_LEAST):
+    for keyword in ("type", "enum", "const", "required", "pattern", "format", *_AT_MOST, *_AT_LEAST):
         if keyword in schema:
             here[keyword] |= set(schema[keyword] if isinstance(schema[keyword], list) else [schema[keyword]])
+    if "default" in schema:
+        here["default"].add(repr(schema["default"]))
     inner = {"*": schema.get("items") or schema.get("additionalProperties"), **schema.get("properties", {})}
     for name, part in inner.items():
         if isinstance(part, dict):
@@ -31,6 +33,10 @@ def _places(document):
         for method, operation in methods.items():
             takes, gives = f"{method} {path} takes", f"{method} {path} gives"
             found[takes]["credentials"] = {name for one in operation.get("security", ()) for name in one}
+            found[takes]["name"] = {operation["operationId"]}  # generated clients name their methods so
+            found[takes]["required"] = (
+                {"a body"} if operation.get("requestBody", {}).get("required") else set()
+            )
             for parameter in operation.get("parameters", ()):
                 found[takes]["required"] |= {parameter["name"]} if parameter.get("required") else set()
                 _describe(document, parameter["schema"], f"{takes} {parameter['name']}", found)
@@ -46,17 +52,18 @@ def _takes_less(old, new):
     yield from (
         word for word in ("type", "enum", "const") if new[word] and not set() < old[word] <= new[word]
     )
-    yield from (word for word in ("required", "pattern") if new[word] - old[word])
+    yield from (word for word in ("required", "pattern", "format") if new[word] - old[word])
     yield from (word for word in _AT_MOST if new[word] and (not old[word] or max(new[word]) < max(old[word])))
     yield from (
         word for word in _AT_LEAST if new[word] and (not old[word] or min(new[word]) > min(old[word]))
     )
-    yield from ["credentials"] if old["credentials"] - new["credentials"] else []
+    yield from (word for word in ("credentials", "name", "default") if old[word] - new[word])
 
 
 def _promises_less(old, new):
     yield from ["type"] if old["type"] and not set() < new["type"] <= old["type"] else []
-    yield from (word for word in ("required", "enum") if old[word] - new[word])
+    yield from (word for word in ("required", "format") if old[word] - new[word])
+    yield from ["values"] if (old["enum"] | old["const"]) - (new["enum"] | new["const"]) else []
 
 
 def breaks(old_document, new_document):

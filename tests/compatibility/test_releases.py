@@ -9,6 +9,7 @@ from tests.compatibility.breaks import breaks
 from tests.compatibility.dataset import ENVIRONMENT, RELEASES, SCHEMA, inside
 from tests.journeys.stack import Stack
 
+ROUNDS = "/api/v1/sessions/{session_id}/rounds"
 every_release = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
 
 
@@ -36,6 +37,11 @@ def test_the_api_breaks_no_program_written_against_a_release(release, schema):
         (lambda paths, shapes: shapes["RoundRequest"].update(required=["query"]), True),
         (lambda paths, shapes: shapes["RoundRequest"]["properties"]["budget"].update(maximum=5), True),
         (lambda paths, shapes: shapes["RoundRequest"]["properties"]["include"]["items"]["enum"].pop(), True),
+        (lambda paths, shapes: shapes["RoundRequest"]["properties"]["concurrent"].update(default=True), True),
+        (lambda paths, shapes: shapes["Fragment"]["properties"]["trust"].update(const="system"), True),
+        (lambda paths, shapes: shapes["Round"]["properties"]["expires_at"].update(format="date"), True),
+        (lambda paths, shapes: paths[ROUNDS]["post"]["requestBody"].update(required=True), True),
+        (lambda paths, shapes: paths[ROUNDS]["post"].update(operationId="begin_round"), True),
         (lambda paths, shapes: shapes["RoundRequest"]["properties"].update(new={"type": "string"}), False),
         (lambda paths, shapes: shapes["Round"]["properties"].update(new={"type": "string"}), False),
     ],

@@ -107,6 +107,16 @@ def test_a_savepoint_contains_a_failure_and_what_it_cut_off_can_be_sent_again(ho
         assert run(never_prepared) == [(False,)]
 
 
+def test_a_savepoint_contains_a_failure_that_it_was_left_too_soon_to_see(host):
+    with host.inside():
+        with suppress(KeyError), transaction.atomic():
+            send(FAILING, 0)
+            raise KeyError
+        statements.insert(new_agent(host, "kept"))
+
+    assert names(host) == {"kept"}
+
+
 def test_outside_a_transaction_a_statement_is_done_at_once(host):
     with pytest.raises(DataError):
         send(FAILING, 0)

@@ -1,4 +1,4 @@
-"""Each limit, at its value and just past it. The parsers' own are in `tests/materials/parsing`."""
+"""Each limit, at its value and just past it. One that is slow to reach is lowered first."""
 
 import resource
 import signal
@@ -10,6 +10,7 @@ from uuid import uuid4
 import pytest
 
 from tests.cast import AGENT
+from tests.materials.parsing.files import zip_of
 
 KIB, MIB = 2**10, 2**20
 
@@ -68,6 +69,51 @@ def test_extracted_text(ann, settings):
     settings.SAYSO_MAX_TEXT_CHARACTERS = 1000
     assert ann.upload("é" * 1000)["status"] == "complete"
     assert ann.upload("é" * 1001)["failure"]["code"] == "too_large"
+
+
+@pytest.mark.parametrize(
+    ("setting", "needed"),
+    [("SAYSO_MAX_ARCHIVE_MEMBERS", 4), ("SAYSO_MAX_ARCHIVE_DEPTH", 2), ("SAYSO_MAX_ARCHIVE_BYTES", None)],
+)
+def test_an_archive(ann, settings, setting, needed):
+    inner = zip_of({"a.txt": "a" * 500, "b.txt": "b" * 500, "c.txt": "c"})
+    archive, needed = zip_of({"inner.zip": inner}), needed or len(inner) + 1001
+    setattr(settings, setting, needed)
+    assert ann.upload(archive)["status"] == "complete"
+    setattr(settings, setting, needed - 1)
+    assert ann.upload(archive)["failure"]["code"] == "too_large"
+
+
+@pytest.mark.parametrize(
+    ("setting", "tight", "code"),
+    [("SAYSO_PARSE_SECONDS", 0.001, "timeout"), ("SAYSO_PARSE_MEMORY_BYTES", MIB, "too_large")],
+)
+def test_a_parses_time_and_memory(ann, settings, setting, tight, code):
+    setattr(settings, setting, tight)
+    assert ann.upload("word " * 1_000_000)["failure"]["code"] == code
+
+
+def test_the_limits_that_these_tests_lower_have_their_promised_defaults(settings):
+    promised = {
+        "SAYSO_MAX_STORED_BYTES": 2048 * MIB,
+        "SAYSO_MAX_TEXT_CHARACTERS": 10_000_000,
+        "SAYSO_PARSE_SECONDS": 120,
+        "SAYSO_PARSE_MEMORY_BYTES": 2048 * MIB,
+        "SAYSO_MAX_ARCHIVE_MEMBERS": 1000,
+        "SAYSO_MAX_ARCHIVE_BYTES": 200 * MIB,
+        "SAYSO_MAX_ARCHIVE_DEPTH": 3,
+        "SAYSO_MAX_SEARCHED_PASSAGES": 100_000,
+        "SAYSO_MAX_SAVED_PREFERENCES": 1024,
+        "SAYSO_MAX_UNRESOLVED_INTENTIONS": 500,
+        "SAYSO_REQUESTS_PER_MINUTE": 3000,
+    }
+    assert {name: getattr(settings, name) for name in promised} == promised
+
+
+def test_an_agents_roles(host):
+    host.declare(roles={f"r{number}": {} for number in range(256)})
+    refusal = host.declare(roles={f"r{number}": {} for number in range(257)}, expect=422)
+    assert names(refusal, "SAYSO_MAX_ROLES_PER_AGENT")
 
 
 def test_the_materials_of_a_round(ann):

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from config.installation import SERVING_ROLE
 from gateway import sweeping
 from tests.cast import work
 
@@ -35,3 +36,48 @@ def test_an_old_round_stays_while_a_want_written_in_it_must_go_with_what_it_read
     sweeping.apply_retention(host.who)
 
     assert host.delete(f"/materials/{material['id']}")["counts"]["intentions"] == 1
+
+
+def test_a_candidate_that_came_to_nothing_holds_no_round_for_ever(host, ann, sql, clock):
+    material = ann.keep(ann.upload("Kept."))
+    ann.round(material)
+    ann.call("material.propose", id=material["id"], target="shared", reason="Others need it.")
+    for days in (8, 31):
+        clock.shift(timedelta(days=days))
+        sweeping.sweep(host.who)
+        sweeping.apply_retention(host.who)
+
+    assert sql("SELECT status FROM materials_candidate") == [("confirmed",)]
+    assert sql("SELECT FROM core_round") == []
+
+
+def test_a_replaced_extraction_goes_once_no_round_refers_to_it(host, ann, sql, clock):
+    def versions_left():
+        sweeping.apply_retention(host.who)
+        return sql(
+            "SELECT version FROM materials_extraction AS extraction"
+            " JOIN materials_passage ON extraction_id = extraction.id ORDER BY version"
+        )
+
+    material = ann.keep(ann.upload("Kept."))
+    ann.round(material)
+    for _ in range(2):
+        host.post(f"/materials/{material['id']}/reparse")
+        work()
+
+    assert versions_left() == [(1,), (3,)]
+    clock.shift(timedelta(days=31))
+    assert versions_left() == [(3,)]
+
+
+def test_one_table_that_cannot_be_pruned_holds_up_no_other(host, ann, sql, clock):
+    ann.round()
+    clock.shift(timedelta(days=400))
+    sql(f"REVOKE DELETE ON core_sessiontoken FROM {SERVING_ROLE}")
+    try:
+        sweeping.apply_retention(host.who)
+    finally:
+        sql(f"GRANT DELETE ON core_sessiontoken TO {SERVING_ROLE}")
+
+    assert sql("SELECT id FROM core_sessiontoken") != []
+    assert sql("SELECT id FROM core_auditentry") == []

@@ -98,3 +98,5 @@ def test_the_statements_of_a_round_do_not_grow_with_keys_wants_or_materials(host
         statements_and_batches(lambda: ann.round(*materials)),
         statements_and_batches(lambda: ann.round(*materials, query="number", budget=500)),
     ] == [(14, 5), (17, 8), (19, 10)]
+    fresh = iter([[ann.upload("Once.", lifetime="round") for _ in range(size)] for _ in range(2)])
+    assert statements_and_batches(lambda: ann.round(*next(fresh))) == (18, 9)

@@ -3,6 +3,7 @@ import zipfile
 from base64 import b64decode
 from datetime import timedelta
 from json import loads
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.storage import default_storage
@@ -13,7 +14,8 @@ from core import valkey
 from core.models import Tenant
 from gateway import sweeping
 from materials import sharing
-from tests.cast import QUEUES, stored_files, work
+from materials.reading import fragments, ranking
+from tests.cast import QUEUES, at_once, stored_files, work
 
 MARKER = "xylophonist"
 DERIVED = ("material", "extraction", "passage", "candidate", "materialusergrant")
@@ -116,6 +118,59 @@ def test_only_what_was_written_in_rounds_that_read_it_goes_with_it(host, ann):
     assert [want["content"] for want in ann.call("intention.list")["results"]] == [
         "Remind them to water the ferns"
     ]
+
+
+def test_a_round_that_read_it_leaves_no_more_text_afterwards(host, ann, database_text):
+    material, other = ann.upload(f"The {MARKER} plays at noon."), ann.upload("Another.")
+    ann.round(material, other)
+    host.delete(f"/materials/{material['id']}")
+
+    assert ann.call("intention.log", content=f"Ask about the {MARKER}", expect=409)["code"] == "material_gone"
+    ann.propose("language", "de", reason=f"The {MARKER} is German.")
+    ann.call("material.propose", id=other["id"], target="profile", reason=f"The {MARKER} wrote it.")
+    assert MARKER not in database_text()
+    ann.round(other)
+    ann.call("intention.log", content="Remind them to water the ferns")
+
+
+@pytest.fixture
+def overtaken(host, ann, monkeypatch):
+    """Deletes one of two materials just before a step of reading them, once."""
+    doomed, spared = ann.upload("The lease ends in March."), ann.upload("The lease is long.")
+
+    def before(module, name):
+        def step(*arguments):
+            monkeypatch.undo()
+            at_once(lambda: host.delete(f"/materials/{doomed['id']}"))
+            return getattr(module, name)(*arguments)
+
+        monkeypatch.setattr(module, name, step)
+
+    return SimpleNamespace(doomed=doomed, spared=spared, before=before)
+
+
+def test_a_round_that_a_deletion_overtakes_is_as_if_it_came_after_it(ann, overtaken):
+    overtaken.before(fragments, "ask_for_pieces")
+    opened = ann.round(include=["session"])
+    assert ([one["text"] for one in opened["fragments"]], opened["complete"]) == (
+        ["The lease is long."],
+        True,
+    )
+    assert [one["id"] for one in ann.host.get(f"/rounds/{opened['id']}")["materials"]] == [
+        overtaken.spared["id"]
+    ]
+
+
+@pytest.mark.parametrize("step", [(fragments, "ask_for_pieces"), (ranking, "rank")])
+def test_so_a_round_that_names_the_material_is_404(ann, overtaken, step):
+    overtaken.before(*step)
+    ann.round(overtaken.doomed, query="lease", budget=10, expect=404)
+
+
+def test_and_so_is_a_tool_that_reads_it(ann, overtaken):
+    ann.round(overtaken.doomed, budget=0)
+    overtaken.before(fragments, "ask_for_pieces")
+    ann.call("material.read", id=overtaken.doomed["id"], expect=404)
 
 
 def test_one_persons_deletion_leaves_anothers_copy_of_the_same_bytes(host, ann, bob):
