@@ -70,7 +70,7 @@ endef
 	@touch $@
 
 %/.installed-peers: pyproject.toml constraints.txt benchmarks/peers.txt | %/bin/python
-	$(call install,$*,-c constraints.txt -e . psutil)
+	$(call install,$*,-c constraints.txt -e '.[fuzz]' psutil)
 	$(call install,$*,-r benchmarks/peers.txt)
 	@touch $@
 

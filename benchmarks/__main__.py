@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-NAMES = ("speed", "retrieval", "files", "uploads", "intention_pairs", "decay", "memory", "faults")
+NAMES = ("speed", "retrieval", "files", "uploads", "intention_pairs", "decay", "memory", "faults", "fuzz")
 
 
 def main() -> int:

@@ -16,7 +16,7 @@ def picture(width: int, height: int, left: int = 0, bottom: int = 0) -> bytes:
     return b"q %d 0 0 %d %d %d cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q " % (width, height, left, bottom)
 
 
-def pdf_of(*pages: bytes) -> bytes:
+def pdf_of(*pages: bytes, page_entries: bytes = b"") -> bytes:
     """A PDF with one page for each content stream."""
     kids = b" ".join(b"%d 0 R" % (4 + 2 * index) for index in range(len(pages)))
     objects = [
@@ -27,7 +27,7 @@ def pdf_of(*pages: bytes) -> bytes:
     for content in pages:
         objects.append(
             b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R"
-            b" /Resources << /Font << /F1 3 0 R >> >> >>" % (len(objects) + 2)
+            b" /Resources << /Font << /F1 3 0 R >> >> %b>>" % (len(objects) + 2, page_entries)
         )
         objects.append(b"<< /Length %d >>\nstream\n%b\nendstream" % (len(content), content))
     file, table = bytearray(b"%PDF-1.7\n"), bytearray(b"0000000000 65535 f \n")

@@ -1,48 +1,49 @@
-"""Fuzz one target with atheris: `python -m benchmarks.fuzz TARGET --seconds N`."""
+"""Fuzz the parsers with atheris, one target on each core."""
 
 import argparse
+import os
+import re
+import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-import atheris
+from benchmarks.fuzz.targets import TARGETS
+from benchmarks.measuring import print_table
 
-with atheris.instrument_imports(include=["materials"]):
-    from benchmarks.fuzz.targets import TARGETS
-    from materials.parsing import registry
-
-
-def main() -> None:
-    options = argparse.ArgumentParser(prog="python -m benchmarks.fuzz", description=__doc__)
-    options.add_argument("target", choices=TARGETS)
-    options.add_argument("--seconds", type=int, default=600)
-    options.add_argument("--folder", type=Path, help="keeps the corpus and findings; by default, a new one")
-    chosen = options.parse_args()
-
-    # Recognition is other people's code, and thousands of times slower than ours.
-    registry.EXTRAS.update(dict.fromkeys(registry.EXTRAS, ("not_installed",)))
-    target = TARGETS[chosen.target]
-    folder = chosen.folder or Path(tempfile.mkdtemp(prefix=f"sayso-fuzz-{chosen.target}-"))
-    corpus, dictionary = folder / "corpus", folder / "dictionary"
-    corpus.mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(target.seeds):
-        (corpus / f"seed-{number}").write_bytes(seed)
-    dictionary.write_text(
-        "".join('"' + "".join(f"\\x{byte:02x}" for byte in w) + '"\n' for w in target.words)
-    )
-    flags = {
-        "max_total_time": chosen.seconds,
-        "max_len": 8192,
-        "timeout": 25,
-        "rss_limit_mb": 2048,
-        "dict": dictionary,
-        "artifact_prefix": f"{folder}/",
-        "print_final_stats": 1,
-    }
-    atheris.Setup(
-        [sys.argv[0], *(f"-{name}={value}" for name, value in flags.items()), str(corpus)], target.run
-    )
-    atheris.Fuzz()
+NOTHING = "nothing"
 
 
-main()
+def fuzz(name: str, *, folder: Path, seconds: int) -> tuple[str, str, str]:
+    (folder := folder / name).mkdir(parents=True, exist_ok=True)
+    command = [sys.executable, "-m", "benchmarks.fuzz.one_target", name, str(folder), str(seconds)]
+    with (log := folder / "log").open("w") as output:
+        failed = subprocess.run(command, stdout=output, stderr=output).returncode
+    inputs = re.search(r"number_of_executed_units: (\d+)", log.read_text(errors="replace"))
+    return name, f"{int(inputs[1]):,}" if inputs else "", f"see {log}" if failed else NOTHING
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.fuzz", description=__doc__)
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"{', '.join(TARGETS)}; by default, all")
+    parser.add_argument("--seconds", type=int, default=600, help="for each target; default: %(default)s")
+    parser.add_argument("--folder", type=Path, help="keeps the corpora and findings; by default, a new one")
+    options = parser.parse_args()
+    if unknown := set(options.targets) - set(TARGETS):
+        parser.error(f"There is no target named {min(unknown)}.")
+    if not find_spec("atheris"):
+        print("Skipped: atheris, from the extra `fuzz`, is not installed. It has wheels only for x86-64.")
+        return 0
+
+    folder = options.folder or Path(tempfile.mkdtemp(prefix="sayso-fuzz-"))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        run = partial(fuzz, folder=folder, seconds=options.seconds)
+        rows = list(pool.map(run, options.targets or TARGETS))
+    print_table(["Target", "Inputs", "Found"], rows)
+    return any(found != NOTHING for *_, found in rows)
+
+
+sys.exit(main())

@@ -96,3 +96,30 @@ SHEETS = (
     b'<row><c t="e"><v>#N/A</v></c><c t="b"><v>1</v></c><c t="inlineStr"><is><t>x</t></is></c></row>'
     b"</sheetData><headerFooter><oddHeader>&amp;CTop</oddHeader></headerFooter>",
 )
+
+SLIDE_PARTS = {
+    "ppt/presentation.xml": b'<r xmlns:r="r"><list><sldId r:id="1"/></list></r>',
+    "ppt/_rels/presentation.xml.rels": b'<r><R Id="1" Type="slide" Target="slide.xml"/></r>',
+}
+BOOK_PARTS = {"META-INF/container.xml": b'<r><rootfile full-path="index.xml"/></r>', "a.png": BYTES[13]}
+
+SLIDES_AND_BOOKS = (
+    b'<R Id="1" Type="notesSlide" Target="index.xml"/><R Id="2" Type="image" Target="../a.png"/>'
+    b'<R Id="3" Type="oleObject" Target="slide.xml"/><R Id="4" Type="video" TargetMode="External"/>'
+    b'<sp><ph type="title"/><p><r><rPr baseline="30000"/><t>a</t></r><br/></p></sp>'
+    b'<pic><ext cx="9000000" cy="9000000"/><blip embed="2"/></pic><tbl><tr><tc gridSpan="2"/></tr></tbl>',
+    b'<title>T</title><item id="a" href="index.xml" media-type="text/html"/><itemref idref="a"/>'
+    b'<item id="b" href="a.png" media-type="image/png"/><itemref idref="b"/><CipherReference URI="b"/>'
+    b'<p>Text<img src="a.png" width="400" height="300"/><img src="http://example.org/x"/></p>',
+)
+
+PDF_PAGES = (
+    b"BT /F1 11 Tf 15 TL 50 760 Td (An exam-) ' (ple, \\223x\\224) ' 3 Tr [<0102030405> -250 (b)] TJ ET",
+    b"q 300 0 0 300 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q 0 0 m 9 9 l 1 2 3 4 5 6 c 9 9 9 9 re f",
+)
+PDF_ANNOTATIONS = (
+    b"<</Subtype/Widget/FT/Ch/T(a)/V(1)/Opt[[(1)(One)]]/Parent<</T(b)/TU(Name)/Kids[4 0 R]>>>>"
+    b"<</Subtype/Widget/FT/Btn/V/Yes>><</Subtype/Text/Contents<FEFF00E9>>><</Subtype/Sound>>"
+    b"<</Subtype/FreeText/RC(<p>rich</p>)>><</Subtype/Stamp/Rect[0 0 300 300]>>"
+    b"<</Subtype/FileAttachment/FS<</F(a.txt)/EF<</F 5 0 R>>>>>>",
+)

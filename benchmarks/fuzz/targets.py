@@ -13,15 +13,28 @@ from lxml import etree
 from python_calamine import CalamineError
 
 from benchmarks.fuzz import seeds
-from materials.parsing import sniffing
+from benchmarks.sample_pdf import pdf_of
+from materials.parsing import media_types, sniffing
 from materials.parsing.draft import Draft
-from materials.parsing.formats import data, html, mail, opendocument, rtf, text, word, workbook
+from materials.parsing.formats import (
+    data,
+    epub,
+    html,
+    mail,
+    opendocument,
+    pdf,
+    rtf,
+    slides,
+    text,
+    word,
+    workbook,
+)
 from materials.parsing.job import Job
 from materials.parsing.limits import MIB, ParseLimits
 from materials.parsing.office import records
 from materials.parsing.outcomes import Extracted, LimitExceeded, Unreadable
 from materials.parsing.pictures import read_picture
-from materials.parsing.registry import parser_for
+from materials.parsing.registry import parser_for, run
 
 LIMITS = ParseLimits(max_characters=200_000, archive_members=20, archive_bytes=MIB, memory_bytes=16 * MIB)
 DAMAGE = (Unreadable, LimitExceeded, etree.XMLSyntaxError, binascii.Error, CalamineError)
@@ -86,6 +99,31 @@ def sheets(content: bytes) -> None:
     read_with(workbook, packed(content, roots, seeds.WORKBOOK_PARTS))
 
 
+def slides_and_books(content: bytes) -> None:
+    names = ("ppt/slide.xml", "ppt/index.xml", "ppt/_rels/slide.xml.rels", "index.xml", epub.ENCRYPTION)
+    package = packed(content, dict.fromkeys(names, "r"), seeds.SLIDE_PARTS | seeds.BOOK_PARTS)
+    for module in (slides, epub):
+        with suppress(KeyError):  # how zipfile says that a part is missing
+            read_with(module, package)
+
+
+def pdf_and_zip(content: bytes) -> None:
+    """A page's drawing is read strictly. Annotations and archives pass on their libraries' many errors."""
+    if content.startswith(b"PK"):
+        read_as_in_production(media_types.ZIP, content)
+    elif content.startswith(b"<<"):
+        read_as_in_production(media_types.PDF, pdf_of(b"", page_entries=b"/Annots [%b]" % content))
+    else:
+        read_with(pdf, pdf_of(content))
+
+
+def read_as_in_production(media_type: str, content: bytes) -> None:
+    parser = parser_for(media_type)
+    assert parser is not None
+    with suppress(LimitExceeded):
+        run(parser, BytesIO(content), Job(LIMITS))
+
+
 @dataclass(frozen=True, slots=True)
 class Target:
     run: Callable[[bytes], None]
@@ -103,4 +141,13 @@ TARGETS = {
     "web-and-mail": Target(web_and_mail, seeds.WEB_AND_MAIL),
     "office": Target(office, seeds.OFFICE),
     "workbook": Target(sheets, seeds.SHEETS),
+    "slides-and-books": Target(slides_and_books, seeds.SLIDES_AND_BOOKS),
+    "pdf-and-zip": Target(
+        pdf_and_zip,
+        (
+            *seeds.PDF_PAGES,
+            *seeds.PDF_ANNOTATIONS,
+            packed(b"a", {"a.xml": "r"}, {"b.zip": packed(b"", {}, {})}),
+        ),
+    ),
 }
