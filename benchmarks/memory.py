@@ -8,12 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import psutil
-import psycopg
 
 from benchmarks.measuring import Poster, meanwhile, print_table
 from benchmarks.population import SENTENCES
 from benchmarks.site import Site, fresh_site
-from config.installation import Installation
 
 
 def megabytes(site: Site) -> tuple[int, int]:
@@ -32,7 +30,7 @@ def full_buffers(site: Site) -> Iterator[None]:
 
     One connection therefore uses them all and stays. Otherwise their filling would look like a leak.
     """
-    with psycopg.connect(Installation(site.stack.data_dir).superuser_database_url, autocommit=True) as filler:
+    with site.stack.connect() as filler:
         filler.execute("CREATE UNLOGGED TABLE ballast (page char(8000) STORAGE PLAIN)")
         filler.execute(
             "INSERT INTO ballast SELECT '' FROM pg_settings, generate_series(1, setting::int)"

@@ -1,5 +1,7 @@
 """Small inputs that reach most branches, for the fuzzer to start from."""
 
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\0\0\1\0"
+
 BYTES = (
     "déjà vu, très sûr".encode("cp1252"),
     "Привет, как дела".encode("cp1251"),
@@ -20,7 +22,7 @@ BYTES = (
     + b"\x04\0\0\0\0\0",
     b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(1100),
     b"\xff\xd8\xff\xe0\x00\x04ab\xff\xc0\x00\x11\x08\x01\x00\x01\x00",
-    b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\0\0\1\0",
+    PNG,
     b"\xb6\x01\x0c\x00" + bytes(10) + b"\x02\x00\x3c\x00\x03\x00\x00hi\x14\x00\x06\x00\x03\x00\x00&Cx",
     b"\x09\x08\0\0\x1e\x04\x07\0\xa4\0\2\0\x0000\xe0\0\4\0\0\0\xa4\0\x85\0\4\0\x23\0\0\0\x0a\0\0\0"
     b"\x09\x08\0\0\x7e\x02\x0a\0" + bytes(6) + b"\x1e\0\0\0\x03\x02\x0e\0" + bytes(14),
@@ -101,7 +103,7 @@ SLIDE_PARTS = {
     "ppt/presentation.xml": b'<r xmlns:r="r"><list><sldId r:id="1"/></list></r>',
     "ppt/_rels/presentation.xml.rels": b'<r><R Id="1" Type="slide" Target="slide.xml"/></r>',
 }
-BOOK_PARTS = {"META-INF/container.xml": b'<r><rootfile full-path="index.xml"/></r>', "a.png": BYTES[13]}
+BOOK_PARTS = {"META-INF/container.xml": b'<r><rootfile full-path="index.xml"/></r>', "a.png": PNG}
 
 SLIDES_AND_BOOKS = (
     b'<R Id="1" Type="notesSlide" Target="index.xml"/><R Id="2" Type="image" Target="../a.png"/>'

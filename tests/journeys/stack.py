@@ -152,11 +152,13 @@ class Stack:
         headers = {"Authorization": f"Bearer {credential}"}
         return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60, trust_env=False)
 
+    def connect(self):
+        """As the superuser, who sees every tenant."""
+        return psycopg.connect(Installation(self.data_dir).superuser_database_url, autocommit=True)
+
     def sql(self, statement, parameters=None):
-        """Run one statement as the superuser, who sees every tenant. Returns its rows, as tuples."""
-        with psycopg.connect(
-            Installation(self.data_dir).superuser_database_url, autocommit=True
-        ) as connection:
+        """Run one statement as the superuser. Returns its rows, as tuples."""
+        with self.connect() as connection:
             cursor = connection.execute(statement, parameters)
             return cursor.fetchall() if cursor.description else []
 
