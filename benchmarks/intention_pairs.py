@@ -13,8 +13,8 @@ from typing import NamedTuple
 from django.conf import settings
 
 from benchmarks.measuring import SAMPLE_DATA
-from core.embeddings import get_embedder, prepare_embedder
-from core.sameness import same_meaning
+from search.embeddings import get_embedder, prepare_embedder
+from search.sameness import same_meaning
 
 HERE = Path(__file__).resolve().parent
 OWN_PAIRS = HERE / "data" / "intention-pairs.jsonl"

@@ -19,8 +19,8 @@ import numpy as np
 
 from benchmarks.measuring import SAMPLE_DATA, Poster, in_turns, meanwhile, percentile, print_table
 from benchmarks.site import Site, fresh_site
-from core.search import keywords, ranking
 from materials import splitting
+from search import keywords, ranking
 
 PASSAGES, BEST, QUESTIONS, BUDGET = 10, 10, 100, 2000
 # The length of the noise beside a vector's own. Copies of one passage then have a cosine of about 0.75.
@@ -36,7 +36,7 @@ class Loaded(NamedTuple):
 
 class Originals:
     def __init__(self, articles: Sequence[Any]) -> None:
-        from core.embeddings import get_embedder
+        from search.embeddings import get_embedder
 
         self.embedder = get_embedder()
         self.texts = [

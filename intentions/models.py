@@ -8,12 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pgvector.django import VectorField
 
-from core.embeddings import MAX_DIMENSIONS
 from core.ids import new_id
 from core.models import OwnedQuerySet, OwnedRow
 from core.models.agents import AgentPart
 from core.principal import Actor, Principal
 from core.schemas import TEN_YEARS
+from search.embeddings import MAX_DIMENSIONS
 
 DAY = 86_400
 

@@ -5,12 +5,12 @@ from celery import shared_task
 from redis import RedisError
 
 from core.database.tenancy import in_own_transaction
-from core.embeddings import EmbedderDown
 from core.models import Tenant
 from core.principal import Principal
 from core.services import jobs, valkey
 from intentions.actions import fading, vectors
 from intentions.models import Intention
+from search.embeddings import EmbedderDown
 
 # If a chain's message is lost, the sweep starts another after this long.
 CHAIN_SECONDS = 60

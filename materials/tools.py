@@ -12,7 +12,6 @@ from core.models import Round
 from core.principal import Principal
 from core.records import audit
 from core.schemas import Id, Input
-from core.search.query import MAX_QUERY_CHARACTERS, Context, Query
 from core.tools import Replay, Tool
 from materials.actions import keeping
 from materials.activity import MaterialActivity
@@ -22,6 +21,7 @@ from materials.reading import checks, evidence, fragments, ranking, selecting, s
 from materials.reading.checks import Check
 from materials.reading.fragments import Fragment, Pick
 from materials.reading.reader import Reader
+from search.query import MAX_QUERY_CHARACTERS, Context, Query
 
 
 class MaterialListArguments(Input):

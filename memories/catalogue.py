@@ -16,10 +16,10 @@ from pgvector.django import MaxInnerProduct
 
 from core.database import prepared
 from core.database.statements import Later
-from core.embeddings import get_embedder
-from core.embeddings.base import Vectors
 from core.principal import Principal
 from memories.models import Memory
+from search.embeddings import get_embedder
+from search.embeddings.base import Vectors
 
 # The layout of `Memory.entry`.
 _ENTRY = np.dtype(

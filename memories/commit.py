@@ -11,12 +11,12 @@ from core.models import ConfirmationStatus
 from core.principal import Principal
 from core.records import audit, deletions, events
 from core.schemas import check_storable
-from core.search import keywords
 from memories import wording
 from memories.actions import forgetting, proposing
 from memories.activity import MemoryActivity
 from memories.confirming import obstacle_to
 from memories.models import Action, Audience, Memory, MemoryProposal, Statement
+from search import keywords
 
 
 def confirm(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -> None:

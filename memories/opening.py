@@ -7,11 +7,11 @@ from uuid import UUID
 from core.database import statements
 from core.database.statements import Later
 from core.principal import Principal
-from core.search.query import Query
 from memories import catalogue, presenting, searching
 from memories.catalogue import Catalogue
 from memories.presenting import Memory
 from memories.searching import Scored
+from search.query import Query
 
 # Past this many that do not fit, whatever would still fit is not worth its space.
 MISFITS = 8

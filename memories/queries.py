@@ -6,11 +6,11 @@ from django.db.models import Case, F, FloatField, OuterRef, Q, QuerySet, Subquer
 from django.db.models.functions import Coalesce
 from pgvector.django import MaxInnerProduct
 
-from core import sameness
 from core.errors import Conflict
 from core.models import Agent, ConfirmationStatus
 from core.principal import Principal
 from memories.models import FEATURE, Action, Memory, MemoryProposal, MemoryProposalQuerySet, Statement
+from search import sameness
 
 NEIGHBOURS = 10
 

@@ -11,15 +11,15 @@ from pgvector import Vector
 
 from core.database import prepared
 from core.database.statements import Later
-from core.embeddings import get_embedder
-from core.embeddings.base import Vectors
 from core.models import Tenant
 from core.principal import Principal
-from core.search import keywords, ranking, reranking
-from core.search.query import Query, Question
 from memories import catalogue, presenting
 from memories.catalogue import Catalogue
 from memories.models import Memory
+from search import keywords, ranking, reranking
+from search.embeddings import get_embedder
+from search.embeddings.base import Vectors
+from search.query import Query, Question
 
 # What all of a person's memories have in common, such as the person, tells none of them apart. This share of
 # the mean vector of a sample is taken from the query's.

@@ -9,13 +9,13 @@ from core.auth import guards
 from core.models import Agent, ConfirmationStatus
 from core.principal import Principal
 from core.schemas import Id, Input
-from core.search.query import MAX_QUERY_CHARACTERS, Query
 from core.tools import Replay, Tool
 from memories import presenting, queries, searching
 from memories.actions import proposing
 from memories.models import FEATURE, MemoryProposal
 from memories.presenting import Memory
 from memories.schemas import EndMoment
+from search.query import MAX_QUERY_CHARACTERS, Query
 
 _REASON = "One short sentence, shown to the person as your words."
 

@@ -16,11 +16,11 @@ from core.models import Session
 from core.models.agents import AgentLabels
 from core.pages.views import page, paged, posted, refusals_on, refusals_shown
 from core.principal import Principal
-from core.search.query import Query
 from memories import queries, searching
 from memories.actions import forgetting, proposing
 from memories.forms import AddForm, EditForm
 from memories.models import Memory, MemoryProposal
+from search.query import Query
 
 CLOSEST = 5
 LONGEST_SEARCH = 200

@@ -5,10 +5,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from core import sameness
-from core.embeddings import EmbedderDown, get_embedder
 from core.errors import Invalid, check_limit
 from memories.models import Statement
+from search import sameness
+from search.embeddings import EmbedderDown, get_embedder
 
 # "I am…", "The user is…" and "Is…" are about the same person, whom the model would tell apart.
 _SUBJECT = re.compile(

@@ -11,9 +11,9 @@ from django.db import connections
 from django.utils import timezone
 
 from config.settings.environment import installation
-from core.embeddings import prepare_embedder
 from core.services import valkey
 from sayso.stack import embedded_postgres, embedded_valkey
+from search.embeddings import prepare_embedder
 from tests.cast import Host
 
 _KEPT_TABLES = ["django_migrations", "django_content_type", "auth_permission"]

@@ -40,7 +40,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from benchmarks.speed.stores import langgraph_store
-from core.embeddings import get_embedder
+from search.embeddings import get_embedder
 
 # As many as fit in the budgets that Sayso is given.
 PASSAGES, MEMORIES = 5, 25

@@ -15,14 +15,14 @@ from benchmarks.site import Site
 from benchmarks.speed import stores
 from core.actions.sessions import LiveSession
 from core.database.tenancy import in_tenant
-from core.embeddings import get_embedder
 from core.ids import new_id
 from core.models import Session, Tenant
 from core.principal import Principal
-from core.search.query import Question
 from materials.reading import fragments, ranking, selecting, spans
 from materials.reading.fragments import Pick
 from materials.reading.sources import Source
+from search.embeddings import get_embedder
+from search.query import Question
 
 QUERIES, BEST = 200, 5
 

@@ -19,7 +19,6 @@ from core.models import Round as RoundRow
 from core.monitoring import tracing
 from core.principal import Principal
 from core.schemas import Id, Input, Name
-from core.search.query import MAX_QUERY_CHARACTERS, Context, Query
 from core.tools import ToolDefinition
 from gateway import tools
 from gateway.rounds import pending, records, rendering
@@ -34,6 +33,7 @@ from memories.models import FEATURE as MEMORIES
 from memories.presenting import Memory
 from preferences.queries import Preferences, PreferenceValue, ask_for_preferences
 from roles import queries as roles
+from search.query import MAX_QUERY_CHARACTERS, Context, Query
 
 
 class RoundRequest(Input):

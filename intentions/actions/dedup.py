@@ -10,8 +10,6 @@ from django.db.models import Case, FloatField, Q, Value, When
 from django.db.models.functions import Coalesce
 from pgvector.django import CosineDistance
 
-from core import sameness
-from core.embeddings import EmbedderDown, get_embedder
 from core.errors import Invalid, check_limit, check_quota
 from core.principal import Principal
 from core.records import audit
@@ -19,6 +17,8 @@ from intentions import decay, queries
 from intentions.actions import compare_and_swap, vectors
 from intentions.activity import IntentionActivity
 from intentions.models import UNRESOLVED, Intention
+from search import sameness
+from search.embeddings import EmbedderDown, get_embedder
 
 Outcome = Literal["created", "refreshed", "suppressed"]
 NEIGHBOURS = 10

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.database.tenancy import in_tenant
-from core.embeddings import MAX_DIMENSIONS, get_embedder
 from core.principal import Principal
 from intentions.models import Intention
+from search.embeddings import MAX_DIMENSIONS, get_embedder
 
 BATCH = 32
 

@@ -8,16 +8,16 @@ from pgvector import Vector
 
 from core.database.statements import send
 from core.database.tenancy import in_tenant
-from core.embeddings import EmbedderDown, get_embedder
-from core.embeddings.base import Vectors
 from core.principal import Principal
-from core.search import keywords
 from core.services import jobs
 from materials import queries
 from materials.actions import packing
 from materials.context import Outline, indexed_text
 from materials.models import Collection, Extraction, Material, Passage, Segment
 from materials.reading.spans import pack_ends
+from search import keywords
+from search.embeddings import EmbedderDown, get_embedder
+from search.embeddings.base import Vectors
 
 BATCH = 32
 # In place of a model's name. Such a text is searched by keyword, until `reembed` tries again.

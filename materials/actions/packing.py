@@ -13,12 +13,12 @@ from django.db.models import F, Func, IntegerField, QuerySet
 
 from core.database import statements
 from core.database.tenancy import in_tenant
-from core.embeddings import get_embedder
 from core.principal import Principal
-from core.search import packed
 from core.services import jobs
 from materials import queries
 from materials.models import Collection, Extraction, Material, Publication, Segment
+from search import packed
+from search.embeddings import get_embedder
 
 # In passages. Fewer than the first are searched as quickly loose.
 SMALLEST, LARGEST = 500, 16_000

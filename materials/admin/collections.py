@@ -14,13 +14,13 @@ from core.admin.site import site
 from core.errors import Invalid
 from core.models import Group
 from core.principal import Principal, Standing
-from core.search.query import MAX_QUERY_CHARACTERS, Query
 from core.templatetags.untrusted import reveal
 from materials import queries
 from materials.actions import collections
 from materials.models import Collection, Material, ParseStatus, Publication, ReviewPolicy
 from materials.reading import choosing, opening
 from materials.reading.selecting import Selection
+from search.query import MAX_QUERY_CHARACTERS, Query
 
 
 @admin.register(Collection, site=site)

@@ -54,7 +54,7 @@ class CollectionGroupGrant(GroupGrant):
 
 
 class Segment(TenantRow):
-    """The search index of some of one collection's published documents; see `core.search.packed`.
+    """The search index of some of one collection's published documents; see `search.packed`.
 
     It is written once. A document that leaves is listed in `retired` until the segment is packed anew.
     """

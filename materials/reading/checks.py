@@ -7,11 +7,11 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from core.embeddings import get_embedder
 from materials.models import ParseStatus
 from materials.presenting import Gap
 from materials.reading.fragments import Fragment
 from materials.reading.sources import Source
+from search.embeddings import get_embedder
 
 Code = Literal[
     "budget_exceeded",

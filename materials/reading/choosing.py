@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from core.database.statements import Later, ready
 from core.errors import check_limit
-from core.search.query import Query
 from materials.reading import checks, ranking
 from materials.reading.fragments import Pick
 from materials.reading.selecting import Selection
 from materials.reading.sources import Source
+from search.query import Query
 
 # Past this many passages that do not fit, whatever would still fit is not worth its space.
 MISFITS = 8

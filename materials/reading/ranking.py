@@ -19,19 +19,19 @@ from pgvector import Vector
 from core.database import prepared, statements
 from core.database.statements import Later, ready
 from core.database.tenancy import Overtaken
-from core.embeddings import get_embedder
-from core.embeddings.base import Vectors
 from core.monitoring import tracing
-from core.search import keywords, ranking, reranking
-from core.search.packed import Directory, Sketches
-from core.search.query import Query, Question
-from core.search.ranking import Scores
 from materials.context import indexed_text
 from materials.models import Extraction
 from materials.reading import checks, fragments, segments, sources, spans
 from materials.reading.fragments import Pick
 from materials.reading.selecting import Selection
 from materials.reading.sources import Source
+from search import keywords, ranking, reranking
+from search.embeddings import get_embedder
+from search.embeddings.base import Vectors
+from search.packed import Directory, Sketches
+from search.query import Query, Question
+from search.ranking import Scores
 
 # So many packed passages are scored exactly, and two more for each that is wanted. Among more passages
 # than the second number, the best lie closer together, and so the candidates grow in proportion.

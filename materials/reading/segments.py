@@ -12,15 +12,15 @@ from pgvector import Vector
 from core.database import prepared, statements
 from core.database.statements import Later, ready
 from core.database.tenancy import Overtaken
-from core.embeddings import get_embedder
-from core.embeddings.base import Vectors
 from core.principal import Principal
-from core.search import keywords, packed
-from core.search.packed import Directory, Sketches
-from core.search.ranking import Scores
 from materials.models import Collection, Segment
 from materials.reading import sources
 from materials.reading.sources import Source
+from search import keywords, packed
+from search.embeddings import get_embedder
+from search.embeddings.base import Vectors
+from search.packed import Directory, Sketches
+from search.ranking import Scores
 
 
 class SegmentRow(NamedTuple):

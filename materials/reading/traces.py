@@ -18,10 +18,10 @@ from django.utils.crypto import salted_hmac
 from core.database.tenancy import in_tenant
 from core.models.sessions import round_is_open
 from core.principal import Principal
-from core.sameness import repeating
 from materials import queries
 from materials.models import Authorisation, Extraction, Material
 from materials.reading import fragments, spans
+from search.sameness import repeating
 
 Delivery = tuple[UUID, tuple[spans.Span, ...]]
 _DIGEST_BYTES = 8

@@ -6,10 +6,10 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from core.database.tenancy import in_own_transaction, in_tenant
-from core.embeddings import EmbedderDown, get_embedder
 from core.principal import Principal
 from core.services import jobs
 from memories.models import EmbeddingJob, Memory, MemoryProposal
+from search.embeddings import EmbedderDown, get_embedder
 
 BATCH = 32
 # In place of a model's name. Such a memory is searched by keyword, until `reembed` tries again.

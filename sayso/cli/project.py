@@ -104,9 +104,9 @@ def prepare(run_dir: Path, *options: str) -> None:
 
 def warm_up() -> None:
     """Load the models before forking: no request waits for them, and every child shares one copy."""
-    from core.embeddings import prepare_embedder
-    from core.sameness import lexicon
-    from core.search import reranking
+    from search import reranking
+    from search.embeddings import prepare_embedder
+    from search.sameness import lexicon
 
     if not settings.SAYSO_EMBEDDING_URL:  # an endpoint's connection must not be shared
         prepare_embedder()

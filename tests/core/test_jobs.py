@@ -6,11 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from config.celery import app as celery_app
-from core.embeddings import EmbedderDown, get_embedder
 from core.services import jobs, valkey
 from gateway.actions import exports, sweeping
 from materials.actions import extracting, indexing
 from materials.parsing.outcomes import Extracted
+from search.embeddings import EmbedderDown, get_embedder
 from tests.cast import stored_files, work
 from tests.materials.conftest import storage_down  # noqa: F401
 

@@ -13,12 +13,12 @@ from pgvector import Vector
 
 from core.auth.credentials import digest_of
 from core.database import prepared
-from core.embeddings import get_embedder
 from core.models import Agent, IdempotencyRecord
 from core.principal import Actor, Principal, Standing
 from intentions.models import LastOffer, Pause
 from materials.models import Extraction
 from memories.models import Memory
+from search.embeddings import get_embedder
 from tests.cast import AGENT
 from tests.world import World
 

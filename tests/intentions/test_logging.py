@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 
-from core.embeddings import EmbedderDown, get_embedder
 from gateway.actions import sweeping
 from intentions import tasks
 from intentions.actions import vectors
+from search.embeddings import EmbedderDown, get_embedder
 from tests.cast import at_once, work
 
 WANT, PARAPHRASE = "Ask whether the migration finished", "Ask if the migration has finished"

@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from core.embeddings import EmbedderDown, get_embedder
 from core.services import jobs, valkey
 from gateway.actions import sweeping
 from materials import tasks
 from materials.actions import extracting
+from search.embeddings import EmbedderDown, get_embedder
 from tests.cast import at_once, stored_files, work
 
 

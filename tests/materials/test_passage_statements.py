@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from core.auth.authentication import authenticate
-from core.embeddings import get_embedder
 from materials.models import Passage
 from materials.reading import fragments, ranking, sources
+from search.embeddings import get_embedder
 
 TOPICS = ["A cat sleeps on the sofa. ", "The invoice is overdue. ", "Trains leave at noon. 😀 "]
 TEXTS = ["\n\n".join(topic * 14 for topic in topics) for topics in (TOPICS, TOPICS[:0:-1])]

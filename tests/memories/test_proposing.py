@@ -5,8 +5,8 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from core.embeddings import get_embedder
 from gateway.tasks import apply_retention, sweep
+from search.embeddings import get_embedder
 from tests.cast import Agent, at_once, work
 from tests.memories.helpers import batch, boxes, decide, load, saved, status, texts
 

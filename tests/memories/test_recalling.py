@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from core.embeddings import get_embedder
+from search.embeddings import get_embedder
 from tests.gateway.test_rounds import statements_and_batches
 from tests.memories.helpers import decide, load, saved, texts
 

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from core import domains
-from core.embeddings import EmbedderDown, get_embedder, patiently, prepare_embedder
 from core.models import Tenant
 from core.principal import Principal
+from search.embeddings import EmbedderDown, get_embedder, patiently, prepare_embedder
 
 
 class Command(BaseCommand):

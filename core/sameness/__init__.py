@@ -1,6 +1,0 @@
-"""Decides whether two intentions, or two memories, say the same. When in doubt, they do not."""
-
-from core.sameness.rule import FARTHEST_COSINE, NEIGHBOUR_COSINE, same_meaning, similar_meaning
-from core.sameness.wording import normalise
-
-__all__ = ["FARTHEST_COSINE", "NEIGHBOUR_COSINE", "normalise", "same_meaning", "similar_meaning"]

@@ -1,1 +1,0 @@
-"""Ranks texts for a query, by keywords and embeddings together."""

@@ -1,0 +1,60 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.db import connections
+from django.db.migrations.executor import MigrationExecutor
+
+from core.database import row_security
+from core.models import Tenant
+from core.services.storage import check_storage
+from search import reranking
+from search.embeddings import prepare_embedder
+
+MIGRATION_LOCK = int.from_bytes(b"sayso")
+
+
+class Command(BaseCommand):
+    help = "Get ready to serve: migrate, check the database role and storage, and fetch the embedding model."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--no-migrate", action="store_true", help="refuse an outdated schema instead")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not options["no_migrate"]:
+            self._migrate()
+        executor = MigrationExecutor(connections["default"])
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError("The database schema is out of date. Run `sayso manage migrate`.")
+        try:
+            row_security.refuse_bypassing_role()
+            self._check_storage()
+            prepare_embedder()
+            reranking.prepare()
+        except ImproperlyConfigured as error:
+            raise CommandError(str(error)) from None
+        call_command("rebase_events")
+        if options["verbosity"] and not Tenant.objects.exists():
+            self.stdout.write(
+                "There is no tenant yet. Run `sayso bootstrap --tenant NAME --operator USER` to get a key."
+            )
+
+    def _check_storage(self) -> None:
+        try:
+            check_storage()
+        except OSError as error:  # an outage must not stop rounds from being served
+            self.stderr.write(f"File storage could not be checked: {error}")
+
+    def _migrate(self) -> None:
+        owner = connections[row_security.OWNER_DB_ALIAS]
+        try:
+            # Several machines may start at once. Closing the connection releases the lock.
+            with owner.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            with owner.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+        finally:
+            owner.close()

@@ -1,0 +1,105 @@
+"""What a round or a tool searches for: one question, or those found in a long message."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice, takewhile
+from typing import Annotated
+
+import numpy as np
+from django.utils.functional import cached_property
+from pydantic import Field
+
+from core.monitoring import tracing
+from core.schemas import or_else
+from search import keywords, terms
+from search.embeddings import EmbedderDown, get_embedder
+from search.embeddings.base import Vectors
+
+MAX_QUERY_CHARACTERS = 100_000
+# About what an embedding model reads, and the most that is taken for a question inside a longer message.
+READ_WHOLE, LONGEST_QUESTION = 1000, 300
+# Of a run of questions that ends a long message. Each costs an embedding and a search.
+CLOSING_QUESTIONS = 5
+CONTEXT_CHARACTERS = 600
+# What earlier turns count for beside a question of one word that carries meaning. Each further word takes
+# some of that away, since a question that names its own subject may well have changed it.
+CONTEXT_WEIGHT, CONTEXT_FADING = 0.8, 0.65
+
+Context = Annotated[
+    str | list[str] | None,
+    or_else("Give a text, or a list of texts."),
+    Field(description="Earlier turns, oldest first, by which a follow-up question is read. Never stored."),
+]
+
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n")
+_QUESTION_MARKS = ("?", "？", "؟")
+
+
+class Question:
+    """It is embedded once, and only if a search needs that."""
+
+    def __init__(self, text: str, context: str = "") -> None:
+        self.text, self.context = text, context
+        self.context_weight = CONTEXT_WEIGHT * CONTEXT_FADING ** max(terms.count_words(text) - 1, 0)
+
+    @cached_property
+    def wanted(self) -> keywords.Wanted:
+        return keywords.Wanted.of(self.text, self.context, self.context_weight)
+
+    @cached_property
+    def vector(self) -> Vectors | None:
+        """None while the embedder is down, when keywords alone rank."""
+        try:
+            with tracing.span("embed query"):
+                vector: Vectors = get_embedder().embed_query(self.text)
+                if self.context:
+                    vector = vector + self.context_weight * get_embedder().embed_query(self.context)
+                    vector /= np.linalg.norm(vector)
+        except EmbedderDown:
+            return None
+        return vector
+
+
+class Query:
+    def __init__(
+        self, text: str, context: str | Sequence[str] | None = None, *, relevant_only: bool = False
+    ) -> None:
+        self.text, self.relevant_only = text, relevant_only
+        turns = [context] if isinstance(context, str) else context or []
+        self._context = "\n".join(turns).strip()[-CONTEXT_CHARACTERS:]
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.text.strip()) > keywords.MAX_QUERY_CHARACTERS
+
+    @property
+    def asks_nothing(self) -> bool:
+        return terms.is_courtesy(self.text)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """The likeliest first. Each is searched by itself, or a pasted text would drown the question."""
+        text = self.text.strip()
+        if len(text) <= READ_WHOLE:
+            return [Question(text, self._context)]
+        asked = [Question(one, self._context) for one in _questions_in(text)]
+        return [*asked, Question(text[: keywords.MAX_QUERY_CHARACTERS])]
+
+
+def _questions_in(text: str) -> list[str]:
+    """People ask after what they paste, or before it, or between two pastes."""
+    paragraphs = _PARAGRAPH_BREAK.split(text)
+    sentences = [one.strip()[-LONGEST_QUESTION:] for one in _SENTENCE_BREAK.split(text) if one.strip()]
+    ending = paragraphs[-1].strip() if len(paragraphs[-1]) <= LONGEST_QUESTION else sentences[-1]
+    opening = paragraphs[0] if len(paragraphs[0]) <= LONGEST_QUESTION else sentences[0]
+    marked = [one for one in sentences if one.endswith(_QUESTION_MARKS)]
+    inner = [one for one in marked if one not in ending and one not in opening]
+    closing = takewhile(lambda one: one.endswith(_QUESTION_MARKS), reversed(sentences))
+    elsewhere = [one for one in islice(closing, CLOSING_QUESTIONS) if one in inner] or inner[-1:]
+    edges = list(dict.fromkeys([ending, opening]))
+    ask = [one for one in edges if any(mark in one for mark in _QUESTION_MARKS)]
+    return list(dict.fromkeys([*ask, *elsewhere, ending])) if ask or elsewhere else edges
