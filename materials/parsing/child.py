@@ -7,13 +7,11 @@ import resource
 import site
 import sys
 import sysconfig
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import BinaryIO
 
 from materials.parsing import kernel, registry
 from materials.parsing.job import Job
@@ -43,21 +41,13 @@ SYSTEM_PATHS = (
 
 def main() -> None:
     request = json.loads(sys.argv[1])
-    if attach_to(request["parent"]):
-        parse(request)
-
-
-def attach_to(parent: int) -> bool:
-    """The first step of a process: it will die with its parent. False if that has died already."""
     # Numeric libraries would start a thread and a buffer for each core, all within the memory limit.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     if kernel.IS_LINUX:
         kernel.die_with_parent()
-    return os.getppid() == parent
-
-
-def parse(request: dict[str, Any], once_confined: Callable[[], object] = lambda: None) -> NoReturn:
+    if os.getppid() != request["parent"]:
+        return  # The parent died before the kernel was asked to watch it.
     job = Job(ParseLimits(**request["limits"]), Path(request["models_dir"]), charset=request["charset"])
     # Libraries print. Keep the real standard output for the outcome alone.
     source, output = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
@@ -66,7 +56,6 @@ def parse(request: dict[str, Any], once_confined: Callable[[], object] = lambda:
     assert parser is not None, "The parent has checked that a parser takes this type."
     _limit_resources(job.limits)
     _confine(Path(request["models_dir"]))
-    once_confined()
     outcome = parse_here(parser, source, job)
     output.write(json.dumps(asdict(outcome), ensure_ascii=False).encode())
     output.flush()
@@ -113,12 +102,11 @@ def _confine(models_dir: Path) -> None:
     if kernel.has_seccomp():
         kernel.deny_sockets()
     if kernel.landlock_version():
-        readable = [*map(Path, SYSTEM_PATHS), *code_paths(), models_dir]
+        readable = [*map(Path, SYSTEM_PATHS), *_code_paths(), models_dir]
         kernel.restrict_files(readable, listable=map(Path, sys.path))
 
 
-@cache
-def code_paths() -> list[Path]:
+def _code_paths() -> list[Path]:
     """Not all of `sys.path`: in a checkout, that holds the data folder and the settings too."""
     paths: list[str | Path] = [
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),

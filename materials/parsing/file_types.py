@@ -9,6 +9,8 @@ XML = "application/xml"
 # Containers, whose members or streams decide what a file is.
 ZIP = "application/zip"
 COMPOUND = "application/x-ole-storage"
+# The only ones that Pillow is allowed to open.
+IMAGE_FORMATS = ["PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP", "AVIF"]
 
 
 @dataclass(frozen=True, slots=True)

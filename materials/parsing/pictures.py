@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote_to_bytes
 
 from materials.parsing.draft import Draft
+from materials.parsing.file_types import IMAGE_FORMATS
 from materials.parsing.outcomes import GapCode
 from materials.parsing.registry import has_extra, parser_for
 from materials.parsing.sniffing import media_type_of
@@ -35,7 +36,6 @@ EDGE_CONTRAST = 32
 PLAIN_BYTES = 200_000
 PLAIN_AREA = 2_000_000
 SURVEYED_PIXELS = 1200
-IMAGE_FORMATS = ["PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP", "AVIF"]
 LOGO_NOTE = "Small pictures, such as logos and icons, were not read."
 
 

@@ -9,12 +9,12 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from typing import BinaryIO, Protocol
 
-from materials.parsing import formats
 from materials.parsing.draft import Draft
 from materials.parsing.file_types import FileType
 from materials.parsing.job import Job
 from materials.parsing.outcomes import Extracted, Failed, FailureCode, LimitExceeded, Unreadable
 
+FORMATS_PACKAGE = "materials.parsing.formats"
 ENTRY_POINT_GROUP = "sayso.parsers"
 EXTRAS = {"ocr": ("rapidocr",), "speech": ("onnx_asr", "miniaudio")}
 
@@ -44,8 +44,6 @@ class BuiltIn:
     file_types: Sequence[FileType]
     extra: str = ""
     holds_files: bool = False
-    # Most of its files need no native library, so they try a fork before a new interpreter.
-    is_plain: bool = False
 
     @property
     def media_types(self) -> frozenset[str]:
@@ -59,7 +57,9 @@ class BuiltIn:
 
 @cache
 def built_in() -> tuple[BuiltIn, ...]:
-    modules = pkgutil.iter_modules(formats.__path__, f"{formats.__name__}.")
+    """Each module in `formats`. They are found, not imported by name, as they read members through here."""
+    formats = import_module(FORMATS_PACKAGE)
+    modules = pkgutil.iter_modules(formats.__path__, f"{FORMATS_PACKAGE}.")
     return tuple(import_module(module.name).PARSER for module in modules)
 
 

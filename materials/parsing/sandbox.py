@@ -1,18 +1,24 @@
 """Parses a file in a child process that can hurt nobody: limited, without credentials, and confined."""
 
 import json
+import os
+import signal
+import subprocess
+import sys
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from materials.parsing import kernel, processes, registry
+from materials.parsing import kernel, registry
 from materials.parsing.draft import storable
 from materials.parsing.limits import MIB, ParseLimits
 from materials.parsing.outcomes import Extracted, Failed, FailureCode, Gap, Guess, Section
 from materials.parsing.recognition import speech_model
+
+PROJECT_ROOT = Path(__file__).resolve().parents[2]
+START = "import sys; sys.path[:] = sys.argv[2:]; from materials.parsing.child import main; main()"
 
 
 def confinement() -> str:
@@ -39,26 +45,11 @@ def parse_in_child(
         "charset": charset,
         "limits": asdict(limits),
         "models_dir": str(models_dir.resolve()),
+        "parent": os.getpid(),
     }
-    if _may_fork(parser):
-        with suppress(processes.CannotFork):
-            return _parse(processes.run_in_fork, request, path, limits)
-    return _parse(processes.run_in_interpreter, request, path, limits)
-
-
-def _may_fork(parser: registry.Parser) -> bool:
-    return isinstance(parser, registry.BuiltIn) and parser.is_plain
-
-
-def _parse(
-    run: Callable[[dict[str, Any], IO[bytes], IO[bytes]], int | None],
-    request: dict[str, Any],
-    path: Path,
-    limits: ParseLimits,
-) -> Extracted | Failed:
     with path.open("rb") as source, tempfile.TemporaryFile() as output:
-        source.seek(0)  # on macOS, a path under /dev/fd keeps the position of an earlier try
-        status = run(request, source, output)
+        source.seek(0)  # on macOS, a path under /dev/fd keeps the position of an earlier reader
+        status = _run_child(request, source, output, limits.seconds)
         if status is None:
             return Failed(FailureCode.TIMEOUT, f"Parsing took longer than the limit of {limits.seconds:g} s.")
         output.seek(0)
@@ -67,6 +58,28 @@ def _parse(
     how = f"signal {-status}" if status < 0 else f"exit status {status}"
     memory = f"{limits.memory_bytes // MIB:,} MiB"
     return Failed(FailureCode.CRASHED, f"The parser died ({how}), perhaps at the memory limit of {memory}.")
+
+
+def _run_child(request: dict[str, Any], source: IO[bytes], output: IO[bytes], seconds: float) -> int | None:
+    """The exit status of a new interpreter, or None when time ran out."""
+    import_paths = [*(str(Path(entry).resolve()) for entry in sys.path), str(PROJECT_ROOT)]
+    with subprocess.Popen(
+        [sys.executable, "-I", "-X", "utf8", "-c", START, json.dumps(request), *import_paths],
+        stdin=source,
+        stdout=output,
+        stderr=subprocess.DEVNULL,  # It may quote the file.
+        env={},
+        cwd="/",
+        start_new_session=True,
+    ) as child:
+        try:
+            return child.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            # The child leads a group that none of its descendants can leave.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
 
 
 def _outcome_from(output: bytes) -> Extracted | Failed:

@@ -50,5 +50,4 @@ PARSER = BuiltIn(
         FileType("application/json", suffixes=(".json", ".jsonl", ".ndjson", ".ipynb")),
         FileType(XML, suffixes=(".xml", ".svg")),
     ],
-    is_plain=True,
 )

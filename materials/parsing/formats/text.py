@@ -23,5 +23,4 @@ PARSER = BuiltIn(
         FileType("text/csv", suffixes=(".csv",)),
         FileType("text/tab-separated-values", suffixes=(".tsv", ".tab")),
     ],
-    is_plain=True,
 )

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
 from rapidocr import RapidOCR
 
+from materials.parsing.file_types import IMAGE_FORMATS
 from materials.parsing.outcomes import FailureCode, Unreadable
-from materials.parsing.pictures import IMAGE_FORMATS
 from materials.parsing.recognition.lines import CONFIDENT, Line, text_of
 
 LONGEST_SIDE = 2000

@@ -7,7 +7,6 @@ import stat
 import sys
 import time
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from materials.parsing.outcomes import Extracted
@@ -48,8 +47,6 @@ ATTEMPTS = {
     "parent": lambda _: os.getppid(),
     "signal": lambda _: os.kill(os.getppid(), 0),
     "modules": lambda _: list(sys.modules),
-    "import": lambda name: import_module(name) and os.getppid(),
-    "nap": lambda text: time.sleep(0.3) or text,
     "environment": lambda _: dict(os.environ),
     "niceness": lambda _: os.nice(0),
     "read": lambda path: Path(path).read_text(),

@@ -1,12 +1,10 @@
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
@@ -16,16 +14,13 @@ import psutil
 import pytest
 
 from benchmarks.sample_pdf import pdf_of, picture, text_page
-from materials.parsing import kernel, processes, registry, sandbox
-from materials.parsing.child import parse_here
-from materials.parsing.job import Job
+from materials.parsing import kernel, registry
 from materials.parsing.limits import MIB, ParseLimits
 from materials.parsing.sandbox import confinement, parse_in_child
 from materials.parsing.sniffing import media_type_of
 from tests.materials.parsing.files import read, zip_of
 
 PROBE = "application/x-probe"
-only_forks = pytest.mark.parametrize("attempt", ["fork"], indirect=True)
 needs_landlock = pytest.mark.skipif(not kernel.landlock_version(), reason="This kernel has no Landlock.")
 
 
@@ -43,10 +38,8 @@ def plugin(tmp_path, monkeypatch):
     registry.registered.cache_clear()
 
 
-@pytest.fixture(params=["interpreter", "fork"])
-def attempt(request, plugin, tmp_path, monkeypatch):
-    monkeypatch.setattr(sandbox, "_may_fork", lambda parser: request.param == "fork")
-
+@pytest.fixture
+def attempt(plugin, tmp_path):
     def run(order, **limits):
         (path := tmp_path / "upload").write_text(order)
         return parse_in_child(path, PROBE, ParseLimits(**limits), models_dir=tmp_path / "models")
@@ -138,17 +131,15 @@ def has_ended(process):
 
 
 @pytest.mark.skipif(not kernel.IS_LINUX, reason="Only Linux signals a parent's death.")
-@pytest.mark.parametrize("forks", [False, True])
-def test_the_child_dies_with_its_parent(plugin, tmp_path, forks):
+def test_the_child_dies_with_its_parent(plugin, tmp_path):
     (path := tmp_path / "upload").write_text("sleep")
     script = (
-        f"from materials.parsing import sandbox; sandbox._may_fork = lambda parser: {forks};"
         "from materials.parsing.sandbox import *;"
         f"parse_in_child(Path({str(path)!r}), {PROBE!r}, ParseLimits(), models_dir=Path({str(plugin)!r}))"
     )
     with subprocess.Popen([sys.executable, "-c", script], env={"PYTHONPATH": str(plugin)}) as worker:
         descendants = partial(psutil.Process(worker.pid).children, recursive=True)
-        assert eventually(lambda: len(descendants()) == 1 + forks)
+        assert eventually(lambda: len(descendants()) == 1)
         started = descendants()
         assert eventually(lambda: started[-1].nice() == min(os.nice(0) + 10, 19))
         worker.kill()
@@ -167,60 +158,3 @@ def test_a_file_leaves_nothing_for_the_next(attempt):
 def test_the_child_can_neither_signal_nor_read_its_parent(attempt):
     parent = attempt("parent").text
     assert attempt("signal").text == attempt(f"read /proc/{parent}/maps").text == "denied"
-
-
-@only_forks
-def test_files_share_a_fork_server_until_one_crashes(attempt):
-    server = attempt("parent").text
-    assert attempt("parent").text == server != str(os.getpid())
-    attempt("die")
-    assert attempt("parent").text not in (server, str(os.getpid()))
-
-
-@only_forks
-@pytest.mark.parametrize("library", ["PIL.Image", "pypdfium2"])
-def test_a_file_that_needs_a_native_library_gets_an_interpreter_of_its_own(attempt, library):
-    assert attempt(f"import {library}").text == str(os.getpid())
-
-
-@pytest.mark.parametrize(
-    ("media_type", "data"),
-    [
-        ("text/plain", "日本語の文章です。これは試験のための短い文章です。".encode("cp932")),
-        ("application/json", b'{"size": "gro\\u00df"}'),
-    ],
-)
-def test_text_starts_no_interpreter(tmp_path, monkeypatch, media_type, data):
-    monkeypatch.delattr(processes, "run_in_interpreter")
-    (path := tmp_path / "upload").write_bytes(data)
-    expected = parse_here(registry.parser_for(media_type), BytesIO(data), Job())
-    assert parse_in_child(path, media_type, ParseLimits(), models_dir=tmp_path) == expected
-
-
-@only_forks
-def test_a_new_fork_server_may_take_longer_to_start_than_to_answer(attempt, monkeypatch):
-    monkeypatch.setattr(processes, "ANSWER_SECONDS", 0.001)
-    assert attempt("parent").text != str(os.getpid())
-
-
-@pytest.mark.heavy
-@pytest.mark.alone
-@only_forks
-@pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
-@pytest.mark.parametrize("in_mid_file", [False, True])
-def test_a_dead_or_stuck_fork_server_is_replaced_and_loses_no_file(attempt, monkeypatch, fault, in_mid_file):
-    server = psutil.Process(int(attempt("parent").text))
-
-    def strike():
-        assert not in_mid_file or eventually(server.children)
-        server.send_signal(fault)
-
-    with monkeypatch.context() as patch, ThreadPoolExecutor() as pool:
-        patch.setattr(processes, "ANSWER_SECONDS", 0.2)
-        struck = pool.submit(strike)
-        if not in_mid_file:
-            struck.result()
-        assert attempt("nap whole", seconds=3).text == "whole"
-    struck.result()
-    assert has_ended(server)
-    assert int(attempt("parent").text) not in (server.pid, os.getpid())
