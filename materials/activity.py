@@ -27,7 +27,8 @@ class MaterialActivity(Activity):
     WITHDRAWN = "material.withdrawn", _("File withdrawn")
     DELETED = "material.deleted", _("File deleted")
     EXPIRED = "material.expired", _("File expired")
-    # No person's page shows these five.
+    # No person's page shows these six.
+    MOVED = "material.moved", "Document moved"
     REPLACED = "material.replaced", "Document replaced by another version"
     COLLECTION_CREATED = "collection.created", "Collection created"
     COLLECTION_CHANGED = "collection.changed", "Collection changed"

@@ -8,7 +8,7 @@ from core.models import Agent, Event, Person, PersonalKey
 from core.principal import Actor, Principal, Standing
 from intentions.actions import lifecycle as intentions
 from materials.actions import packing, sharing
-from materials.models import Material
+from materials.models import Collection, Material, Withdrawal
 from memories.models import EmbeddingJob
 from roles.models import RoleConfiguration
 from tests.cast import AGENT, work
@@ -60,6 +60,9 @@ class World:
         with patch.object(packing, "SMALLEST", 1):
             self.document = self.host.document("handbook", "hours.txt", "We open at nine.")
         self.host.document("handbook", "loose.txt", "We close at five.")
+        with self.host.inside():
+            handbook = Collection.objects.get(name="handbook")
+            Withdrawal.objects.create(tenant=self.host.tenant, collection=handbook, external_id="old.txt")
 
     def _subscribe(self):
         """The webhook is disabled before it commits, so nothing is ever sent to it."""

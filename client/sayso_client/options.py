@@ -82,7 +82,7 @@ class UploadForm(TypedDict, total=False):
 
 class CollectionBody(TypedDict, total=False):
     title: str
-    groups: list[str] | None
+    groups: list[str] | Literal["everyone"] | None
 
 
 class DocumentQuery(TypedDict, total=False):
@@ -90,6 +90,7 @@ class DocumentQuery(TypedDict, total=False):
     source_time: datetime | str | None
     source_uri: str | None
     charset: str | None
+    moved_from: str | None
 
 
 class ProposalBody(TypedDict, total=False):

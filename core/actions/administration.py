@@ -61,6 +61,8 @@ def create_group(who: Principal, title: str) -> Group:
 
 
 def rename_group(who: Principal, group: Group, title: str) -> None:
+    if group.managed_by_host:
+        raise Forbidden("The host knows this group by its name, so the name cannot change.")
     if title != group.title:
         _require_free_title(who, title)
         Group.objects.filter(pk=group.pk).update(title=title)

@@ -54,6 +54,10 @@ class RenameGroup(RowOperation[Group]):
     title = "Rename"
     needs = Standing.ADMIN
 
+    @classmethod
+    def suits(cls, request: HttpRequest, row: Group) -> bool:
+        return not row.managed_by_host
+
     def prepare(self) -> None:
         self.fields["title"] = field_of(Group, "title", initial=self.row.title)
 
@@ -67,6 +71,11 @@ class MemberOperation(RowOperation[Group]):
 
     def prepare(self) -> None:
         self.fields["user"] = PersonField(self.who)
+        if self.row.managed_by_host:
+            self.fields["user"].help_text = (
+                "The host manages this group, and its next list of members undoes this. "
+                "Make the change there too."
+            )
 
 
 @site.operation(Group)

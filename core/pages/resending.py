@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
+from itertools import chain
 from typing import cast
 
 from cryptography.fernet import Fernet
@@ -67,7 +68,9 @@ def refuse_if_sent_before(request: HttpRequest) -> None:
 
 class _Sending:
     def __init__(self, request: HttpRequest) -> None:
-        files = [(str(file), getattr(file, "sha256", "")) for file in request.FILES.values()]
+        uploads = chain.from_iterable(files for _field, files in request.FILES.lists())
+        files = [(str(file), getattr(file, "sha256", "")) for file in uploads]
+        files += [(name, "refused") for name, _problem in vars(request).get("skipped_uploads", ())]
         form = [request.COOKIES[settings.CSRF_COOKIE_NAME], request.path, sorted(request.POST.lists()), files]
         digest = salted_hmac(__name__, json.dumps(form), algorithm="sha512").digest()
         self.state_key = f"sayso:form:{digest[:16].hex()}"

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Greatest
 from typing_extensions import TypedDict
 
 from core import domains, models
@@ -130,14 +131,22 @@ def present(event: Any, user: str | None) -> Event:
     }
 
 
-def rebase(who: Principal) -> None:
-    """Keep positions rising after a move to a cluster that counts transactions from lower down."""
+def rebase(who: Principal, *, restored: bool = False) -> None:
+    """Keep positions rising after a restore, or a move to a cluster that counts transactions from lower down.
+
+    Hosts may hold cursors of events that this database has never seen. So the feed goes on from the clock,
+    in microseconds: no cluster begins a million transactions a second, so no position has overtaken it.
+    Pass `restored` only while nothing is served.
+    """
     newest = models.Event.objects.visible_to(who).aggregate(newest=Max("position"))["newest"] or 0
-    # Only an event from another cluster can be ahead of every finished transaction. Any other shift would
-    # let readers pass the events of transactions that are still running.
-    ahead = newest - int(run("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")[0][0])
-    needed = newest + 1 - _oldest_running_transaction()
-    Tenant.objects.filter(pk=who.tenant_id, event_offset__lte=ahead).update(event_offset=needed)
+    tenant = Tenant.objects.filter(pk=who.tenant_id)
+    if not restored:
+        # Only an event from another cluster can be ahead of every finished transaction. Any other shift would
+        # let readers pass the events of transactions that are still running.
+        ahead = newest - int(run("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")[0][0])
+        tenant = tenant.filter(event_offset__lte=ahead)
+    position = max(newest + 1, int(who.now.timestamp() * 1_000_000))
+    tenant.update(event_offset=Greatest("event_offset", position - _oldest_running_transaction()))
 
 
 def _oldest_running_transaction() -> int:

@@ -1,6 +1,6 @@
 """Collections, and who may read them."""
 
-from collections.abc import Sequence
+from typing import Literal
 
 from core.auth import permissions
 from core.database.tenancy import advisory_lock
@@ -17,6 +17,7 @@ from materials.models import Collection, Material, ReviewPolicy
 from materials.models.collections import READ_COLLECTION
 
 DEFAULT_NAME = "default"
+EVERYONE: Literal["everyone"] = "everyone"
 
 
 def ensure_collection(who: Principal, name: str) -> Collection:
@@ -35,19 +36,20 @@ def retitle(who: Principal, collection: Collection, title: str) -> None:
         audit.record(who, MaterialActivity.COLLECTION_CHANGED, collection)
 
 
-def set_readers(who: Principal, collection: Collection, group_names: Sequence[str] | None) -> None:
-    """None is everyone in the tenant, and an empty list nobody."""
+def set_readers(who: Principal, collection: Collection, readers: list[str] | Literal["everyone"]) -> None:
+    """Let the groups of these names read it, or everyone in the tenant. An empty list is nobody."""
     advisory_lock("collections", who.tenant_id)
-    groups = list(Group.objects.visible_to(who).filter(title__in=group_names or ()))
+    for_everyone = readers == EVERYONE
+    group_names = [] if for_everyone else readers
+    groups = list(Group.objects.visible_to(who).filter(title__in=group_names))
     found = {group.title for group in groups}
-    for place, name in enumerate(group_names or ()):
+    for place, name in enumerate(group_names):
         if name not in found:
             raise Invalid(f"groups.{place}", "There is no such group. Make it first.")
     for former in set(queries.groups_of(collection)).difference(groups):
         permissions.revoke(who, READ_COLLECTION, collection, former)
     for group in groups:
         permissions.grant(who, READ_COLLECTION, collection, group)
-    for_everyone = group_names is None
     changing = Collection.objects.filter(pk=collection.pk).exclude(for_everyone=for_everyone)
     if changing.update(for_everyone=for_everyone):
         audit.record(who, MaterialActivity.COLLECTION_CHANGED, collection, for_everyone=for_everyone)

@@ -5,21 +5,23 @@ from uuid import UUID
 
 from django.db.models import Sum
 
-from core.errors import Invalid, NotFound, check_quota
+from core.errors import Conflict, Invalid, NotFound, check_quota
 from core.principal import Principal
+from core.records import audit
 from core.records.receipts import Deleted
 from materials import queries
-from materials.actions import deletion, receiving
+from materials.actions import deletion, receiving, withdrawals
 from materials.actions.receiving import Arrival
+from materials.activity import MaterialActivity
 from materials.models import Collection, Lifetime, Material, Publication, Scope
 from materials.parsing.outcomes import FailureCode
 
 MAX_EXTERNAL_ID = 500
 
 
-def check_external_id(external_id: str) -> None:
+def check_external_id(external_id: str, field: str = "external_id") -> None:
     if len(external_id) > MAX_EXTERNAL_ID or any(unicodedata.category(one) == "Cc" for one in external_id):
-        raise Invalid("external_id", f"Use up to {MAX_EXTERNAL_ID} characters, and no control character.")
+        raise Invalid(field, f"Use up to {MAX_EXTERNAL_ID} characters, and no control character.")
 
 
 def put_document(who: Principal, name: str, external_id: str, arrival: Arrival) -> tuple[UUID, bool]:
@@ -47,7 +49,24 @@ def put_document(who: Principal, name: str, external_id: str, arrival: Arrival) 
         scope=Scope.PROFILE,
         publication=Publication.IN_REVIEW,
     )
+    withdrawals.follow(versions)
     return document.pk, True
+
+
+def move_document(who: Principal, name: str, earlier_id: str, external_id: str) -> None:
+    """Give a document another id, with its versions and their review. A repeat finds nothing to move."""
+    documents = queries.lock_collection(who, name).documents
+    moving = queries.lock_materials(documents.filter(external_id=earlier_id).exclude(external_id=external_id))
+    if not moving:
+        return
+    there = documents.filter(external_id=external_id)
+    if there.exclude(publication=Publication.IN_REVIEW).exists():
+        raise Conflict("A document that has been reviewed has this id. Delete it first.", code="id_taken")
+    deletion.supersede(who, there)
+    documents.filter(external_id=earlier_id).update(external_id=external_id)
+    withdrawals.follow(there)
+    for version in moving:
+        audit.record(who, MaterialActivity.MOVED, version)
 
 
 def _holds(version: Material, arrival: Arrival) -> bool:

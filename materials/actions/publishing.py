@@ -1,23 +1,34 @@
 """Clearing a material for everyone's rounds, and taking it back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core.database import statements
 from core.errors import Conflict, Forbidden
 from core.principal import Actor, Principal
 from core.records import audit
 from materials import queries
-from materials.actions import deletion, packing
+from materials.actions import deletion, packing, withdrawals
 from materials.activity import MaterialActivity
 from materials.models import Material, Publication, ReviewPolicy, Scope
 from materials.models.materials import WITH_TEXT
 
 
-def review(who: Principal, material_id: UUID, extraction_version: int | None, *, publish: bool) -> None:
-    """Decide on the exact text that the operator was shown."""
+class Withdrawn(NamedTuple):
+    materials: int
+    # Other documents that had the same bytes.
+    copies: int
+    # Ids that led to nothing: deleted, or replaced more than once.
+    missing: int
+
+
+def review(
+    who: Principal, material_id: UUID, extraction_version: int | None, *, publish: bool, again: bool = False
+) -> None:
+    """Decide on the exact text that the operator was shown. `again` says that they saw its withdrawal too."""
     _require_operator(who)
     material = queries.lock_material(who, material_id)
     if material.publication != Publication.IN_REVIEW:
@@ -26,6 +37,8 @@ def review(who: Principal, material_id: UUID, extraction_version: int | None, *,
         raise Conflict(
             "The material was parsed again after this page was drawn. Read the new text.", code="stale"
         )
+    if publish and not again and withdrawals.holds(material):
+        raise Conflict("The document was withdrawn after this page was drawn. Decide again.", code="stale")
     to = Publication.PUBLISHED if publish else Publication.REJECTED
     _set_publication(who, [material], to, version=extraction_version)
 
@@ -37,9 +50,10 @@ def publishable(who: Principal, *, again: bool) -> QuerySet[Material]:
     """
     parsed = Material.objects.visible_to(who).filter(status__in=WITH_TEXT)
     if again:
-        taken_back = (Publication.WITHDRAWN, Publication.REJECTED)
-        return parsed.filter(collection__isnull=False, publication__in=taken_back)
-    return parsed.filter(publication=Publication.IN_REVIEW)
+        taken_back = Q(publication__in=(Publication.WITHDRAWN, Publication.REJECTED))
+        held = Q(withdrawals.is_held(), publication=Publication.IN_REVIEW)
+        return parsed.filter(taken_back | held, collection__isnull=False)
+    return parsed.filter(~withdrawals.is_held(), publication=Publication.IN_REVIEW)
 
 
 def publish_many(who: Principal, extraction_versions: Mapping[UUID, int], *, again: bool) -> int:
@@ -52,12 +66,9 @@ def publish_many(who: Principal, extraction_versions: Mapping[UUID, int], *, aga
 
 
 def publish_trusted(who: Principal, documents: QuerySet[Material]) -> None:
-    """A withdrawal outweighs trust: that document's next version waits for an operator."""
-    withdrawn = Material.objects.filter(
-        collection=OuterRef("collection"), external_id=OuterRef("external_id"), publication="withdrawn"
-    )
+    """Publish what waits in a trusted collection. A withdrawal outweighs trust."""
     cleared = documents.filter(
-        ~Exists(withdrawn),
+        ~withdrawals.is_held(),
         collection__review=ReviewPolicy.TRUSTED,
         publication=Publication.IN_REVIEW,
         status__in=WITH_TEXT,
@@ -68,14 +79,32 @@ def publish_trusted(who: Principal, documents: QuerySet[Material]) -> None:
 def withdraw(who: Principal, material_id: UUID) -> None:
     """Take a material out of review or out of the tenant's knowledge. Whoever has it keeps it."""
     material = queries.lock_material(who, material_id, owned=not who.sees_whole_tenant)
-    if material.publication in (Publication.IN_REVIEW, Publication.PUBLISHED):
+    if material.collection_id:
+        withdraw_many(who, [material_id])
+    elif material.publication in (Publication.IN_REVIEW, Publication.PUBLISHED):
         _set_publication(who, [material], Publication.WITHDRAWN)
 
 
-def withdraw_many(who: Principal, materials: QuerySet[Material]) -> int:
+def withdraw_many(who: Principal, material_ids: Collection[UUID]) -> Withdrawn:
+    """Withdraw people's published files, and documents in whichever version is in use by now."""
     _require_operator(who)
-    published = Material.objects.published(who).filter(pk__in=materials.values("pk"))
-    return _set_publication(who, queries.lock_materials(published), Publication.WITHDRAWN)
+    named = withdrawals.or_successors(who, material_ids)
+    queries.lock_collections(named.values_list("collection", flat=True).order_by().distinct())
+    documents = named.filter(collection__isnull=False)
+    versions = withdrawals.versions_of(documents)
+    withdrawals.remember(versions)
+    leaving = (
+        named.filter(publication=Publication.PUBLISHED, collection=None),
+        documents.filter(publication=Publication.IN_REVIEW),
+        versions.filter(publication=Publication.PUBLISHED),
+    )
+    count = sum(_set_publication(who, queries.lock_materials(one), Publication.WITHDRAWN) for one in leaving)
+    copies = queries.lock_materials(withdrawals.published_copies(documents))
+    withdrawals.remember(copies)
+    found = {one for ids in named.values_list("pk", "replaces_id") for one in ids}
+    return Withdrawn(
+        count, _set_publication(who, copies, Publication.WITHDRAWN), len(set(material_ids) - found)
+    )
 
 
 def _require_operator(who: Principal) -> None:
@@ -96,6 +125,7 @@ def _set_publication(who: Principal, locked: Sequence[Material], to: Publication
         )
         of_collections = Material.objects.filter(collection__in={one.collection_id for one in locked})
         deletion.supersede(who, of_collections.filter(Exists(newer)))
+        withdrawals.end(materials)
     packing.note_change(who, locked)
     changed = materials.update(publication=to, scope=Scope.SHARED if to == "published" else Scope.PROFILE)
     action = MaterialActivity(f"material.{to}")

@@ -67,7 +67,8 @@ def _save(form: Operation, collection: Collection) -> None:
     if names and form.cleaned_data["for_everyone"]:
         raise Invalid("groups", "Choose everyone or some groups, not both.")
     collections.retitle(form.who, collection, form.cleaned_data["title"])
-    collections.set_readers(form.who, collection, None if form.cleaned_data["for_everyone"] else names)
+    readers = collections.EVERYONE if form.cleaned_data["for_everyone"] else names
+    collections.set_readers(form.who, collection, readers)
 
 
 @site.operation(Collection)

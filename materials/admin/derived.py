@@ -25,6 +25,7 @@ from materials.models import (
     ParseStatus,
     Passage,
     Segment,
+    Withdrawal,
 )
 
 _OUTCOMES: dict[str, Series] = {
@@ -96,6 +97,14 @@ class SegmentAdmin(TenantSafeAdmin[Segment]):
 
     def visible_to(self, who: Principal) -> QuerySet[Segment]:
         return super().visible_to(who).defer("sketches", "postings")
+
+
+@admin.register(Withdrawal, site=site)
+class WithdrawalAdmin(TenantSafeAdmin[Withdrawal]):
+    in_menu = False
+    about = "A document with one of these ids or digests stays out of rounds until its withdrawal is undone."
+    list_display = ["short_id", "collection", "external_id", "sha256", "created_at"]
+    list_select_related = ["collection"]
 
 
 site.register([MaterialUserGrant, MaterialGroupGrant, CollectionGroupGrant], GrantAdmin)

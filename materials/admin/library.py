@@ -9,7 +9,7 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import Case, F, Q, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import filesizeformat, pluralize
 
 from core.admin import rights
@@ -29,6 +29,8 @@ STUCK_AFTER = timedelta(minutes=10)
 REVIEW_QUEUE = {"publication__exact": Publication.IN_REVIEW}
 MOST_PUBLISHED_AT_ONCE = 10_000
 PUBLISHING = "Once published, these exact texts can reach the rounds of everyone who may read them."
+UNDOING = "This undoes their withdrawal or rejection."
+PASSED_OVER = "Documents that were withdrawn are left out, also after an edit or a move."
 DELETING = (
     "The original, its text, its grants and its publication go for good, and so do agents' own words "
     "that repeat it."
@@ -88,6 +90,16 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
         readable = When(pk__in=Material.objects.readable_by(who).values("pk"), then=F("name"))
         return Material.objects.visible_to(who).with_details().annotate(readable_name=Case(readable))
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Material:
+        """A withdrawal is about the document, so it goes on to the version that has replaced this one."""
+        try:
+            return super().get_object(request, object_id)
+        except Http404:
+            if request.path != url_of(Material, "withdraw", UUID(str(object_id))):
+                raise
+            successors = self.get_queryset(request).filter(replaces_id=object_id, collection__isnull=False)
+            return get_object_or_404(successors.order_by("version")[:1])
+
     def name_of(self, row: Material) -> str:
         name: str | None = vars(row)["readable_name"]
         return name or f"private {short_id(row.pk)}"
@@ -130,7 +142,8 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
             listed = _listed_versions(request.POST["versions"])
             count = publishing.publish_many(who, listed, again=again)
             changed = f" {len(listed) - count:,} had changed meanwhile." * (count < len(listed))
-            self.message_user(request, f"Published {count:,} material{pluralize(count)}.{changed}")
+            level = "warning" if changed else "info"
+            self.message_user(request, f"Published {count:,} material{pluralize(count)}.{changed}", level)
             return None
         ready = selected.filter(pk__in=publishing.publishable(who, again=again).values("pk")).order_by("-pk")
         versions = list(ready.values_list("pk", "extraction__version")[:MOST_PUBLISHED_AT_ONCE])
@@ -138,13 +151,13 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
             wanted = (
                 "is a document that was withdrawn or rejected"
                 if again
-                else "has a text that waits for review"
+                else "has a text that waits for review, and was never withdrawn"
             )
             self.message_user(request, f"None of these {wanted}.", "warning")
             return None
         preview = list(ready[: self.list_per_page])
         context = {
-            "explanation": PUBLISHING,
+            "explanation": f"{PUBLISHING} {UNDOING if again else PASSED_OVER}",
             "panel": Table(
                 "Selected" if len(versions) == len(preview) else f"The newest {len(preview)}",
                 ["Name", "Owner", "Status", "Publication"],
@@ -167,8 +180,15 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
 
     @admin.action(description="Withdraw the selected materials")
     def withdraw_selected(self, request: HttpRequest, selected: QuerySet[Material]) -> None:
-        count = publishing.withdraw_many(rights.operator(request), selected)
-        self.message_user(request, f"Withdrew {count:,} material{pluralize(count)}.")
+        ids = set(selected.values_list("pk", flat=True)) | _ticked(request)
+        count, copies, missing = publishing.withdraw_many(rights.operator(request), ids)
+        if count or copies:
+            also = f", and {copies:,} more with the same bytes" * (copies > 0)
+            self.message_user(request, f"Withdrew {count:,} material{pluralize(count)}{also}.")
+        elif not missing:
+            self.message_user(request, "None of these is published.", "warning")
+        if missing:
+            self.message_user(request, _gone(missing, "withdrawn"), "warning")
 
     @admin.action(description="Parse the selected materials again")
     def reparse_selected(self, request: HttpRequest, selected: QuerySet[Material]) -> None:
@@ -184,7 +204,11 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
             agreed = selected.filter(pk__lte=request.POST["newest"]).values("pk")
             doomed = Material.objects.filter(pk__in=agreed)
             deleted = deletion.delete_materials(rights.operator(request), doomed, on_purpose=True)
-            self.message_user(request, _receipt(deleted))
+            missing = len(_ticked(request)) - deleted.counts["materials"]
+            if deleted.counts["materials"]:
+                self.message_user(request, _receipt(deleted))
+            if missing > 0:
+                self.message_user(request, _gone(missing, "deleted"), "warning")
             return None
         preview = list(selected.order_by("-pk")[: self.list_per_page])
         if not preview:
@@ -202,6 +226,21 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
         }
         title = f"Delete {count:,} material{pluralize(count)}"
         return render(request, "admin/delete_materials.html", self.page_context(request, title) | context)
+
+
+def _ticked(request: HttpRequest) -> set[UUID]:
+    """The ids that were ticked. Django's selection leaves out those whose rows have gone since."""
+    try:
+        return set(map(UUID, request.POST.getlist(ACTION_CHECKBOX_NAME)))
+    except ValueError:
+        raise Http404 from None
+
+
+def _gone(count: int, done: str) -> str:
+    return (
+        f"{count:,} had been replaced or removed since the list was drawn. "
+        f"No newer version was {done}, so look at the list again."
+    )
 
 
 def _listed_versions(listed: str) -> dict[UUID, int]:

@@ -15,7 +15,8 @@ from core.admin.site import site
 from core.auth import permissions
 from core.errors import Conflict, Problem
 from core.records import audit
-from materials.actions import publishing
+from core.templatetags.untrusted import reveal
+from materials.actions import publishing, withdrawals
 from materials.activity import MaterialActivity
 from materials.admin.library import REVIEW_QUEUE
 from materials.models import Material, ParseStatus, Passage, Publication
@@ -69,15 +70,20 @@ class Review(RowOperation[Material]):
     )
 
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    decision = forms.ChoiceField(
-        choices=[("publish", "Publish"), ("reject", "Reject")], widget=forms.RadioSelect
-    )
 
     @classmethod
     def suits(cls, request: HttpRequest, row: Material) -> bool:
         return row.publication == Publication.IN_REVIEW
 
     def prepare(self) -> None:
+        publish = ("publish", "Publish")
+        if withdrawals.holds(self.row):
+            publish = ("again", "Publish, although this document or the same bytes were withdrawn")
+        self.fields["decision"] = forms.ChoiceField(
+            choices=[publish, ("reject", "Reject")],
+            widget=forms.RadioSelect,
+            error_messages={"invalid_choice": "A withdrawal has changed the choices. Decide again."},
+        )
         self.initial["version"] = self.row.extraction and self.row.extraction.version
 
     def panels(self) -> Sequence[Panel]:
@@ -86,8 +92,9 @@ class Review(RowOperation[Material]):
         return list(contents(self.request, self.row))
 
     def perform(self) -> Done:
-        publish = self.cleaned_data["decision"] == "publish"
-        publishing.review(self.who, self.row.pk, self.cleaned_data["version"], publish=publish)
+        decision, version = self.cleaned_data["decision"], self.cleaned_data["version"]
+        publish = decision != "reject"
+        publishing.review(self.who, self.row.pk, version, publish=publish, again=decision == "again")
         return Done(
             f"The material was {'published' if publish else 'rejected'}.", url_of(Material, **REVIEW_QUEUE)
         )
@@ -108,9 +115,15 @@ class Withdraw(RowOperation[Material]):
     def suits(cls, request: HttpRequest, row: Material) -> bool:
         return row.publication == Publication.PUBLISHED
 
+    def panels(self) -> Sequence[Panel]:
+        copies = withdrawals.published_copies(Material.objects.filter(pk=self.row.pk))
+        rows = [[reveal(external_id)] for external_id in copies.values_list("external_id", flat=True)]
+        return [Table("These have the same bytes, and are withdrawn too", ["Document"], rows)] if rows else []
+
     def perform(self) -> Done:
-        publishing.withdraw(self.who, self.row.pk)
-        return Done("The material was withdrawn.")
+        if publishing.withdraw_many(self.who, [self.row.pk]).missing:
+            raise Conflict("It was replaced or deleted meanwhile. Find it in the list again.", code="stale")
+        return Done("The material was withdrawn.", self.row)
 
 
 @site.operation(Material)

@@ -73,10 +73,13 @@ class Upload(Operation):
             collection = self.cleaned_data["collection"] or collections.ensure_collection(
                 self.who, collections.DEFAULT_NAME
             )
-        are_new, refused = [], []
+        are_new: dict[str, bool] = {}
+        refused = []
         for name, upload in taken:
             try:
-                are_new.append(self._put(collection, upload))
+                if name in are_new:
+                    raise Invalid("file", "Another of these files has the same name, and would be replaced.")
+                are_new[name] = self._put(collection, upload)
             except Problem as refusal:
                 refused.append(
                     f"{name}: {refusal.message if isinstance(refusal, Invalid) else refusal.detail}"
@@ -86,7 +89,7 @@ class Upload(Operation):
             raise Invalid("file", refusals)
         if refused:
             messages.warning(self.request, f"{len(refused)} not uploaded. {refusals}")
-        new = sum(are_new)
+        new = sum(are_new.values())
         unchanged = f" {len(are_new) - new} had not changed." * (new < len(are_new))
         return Done(
             f"{new} file{pluralize(new, ' is,s are')} being read.{unchanged}",

@@ -1,14 +1,15 @@
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.urls import path
-from pydantic import Field
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from typing_extensions import TypedDict
 
 from core.api import paging
 from core.api.views import Answer, Endpoint, operation
 from core.database.tenancy import in_tenant
+from core.errors import Invalid
 from core.records.receipts import Receipt
 from core.schemas import Input, Moment
 from core.services import files
@@ -22,9 +23,20 @@ class CollectionBody(Input):
     """What is left out keeps its value."""
 
     title: str = Field("", max_length=200)
-    groups: list[Annotated[str, Field(max_length=150)]] | None = Field(
-        None, description="The groups that may read it. Null is everyone in the tenant."
+    groups: list[Annotated[str, Field(max_length=150)]] | Literal["everyone"] | None = Field(
+        None,
+        description="The groups that may read it, or `everyone` in the tenant. "
+        "Null leaves an open collection open, and is refused for a restricted one.",
     )
+
+    @field_validator("groups", mode="wrap")
+    @classmethod
+    def _refuse_plainly(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        """Pydantic would report each side of the union, under a name of its own."""
+        try:
+            return validate(value)
+        except ValidationError:
+            raise ValueError('Give a list of groups\' names, or "everyone".') from None
 
 
 class Collection(TypedDict):
@@ -46,6 +58,11 @@ class DocumentQuery(Input):
     source_uri: str = Field("", max_length=2000, description="Where the file came from. It is never fetched.")
     source_time: Moment | None = None
     charset: str = Field("", max_length=40, description="The encoding of a text file, or else it is guessed.")
+    moved_from: str = Field(
+        "",
+        max_length=documents.MAX_EXTERNAL_ID,
+        description="The id that this document has had until now. It keeps its versions and their review.",
+    )
 
 
 def present(collection: models.Collection) -> Collection:
@@ -83,8 +100,13 @@ class CollectionEndpoint(Endpoint):
         collection = collections.ensure_collection(self.who, name)
         if "title" in body.model_fields_set:
             collections.retitle(self.who, collection, body.title)
-        if "groups" in body.model_fields_set:
+        if body.groups is not None:
             collections.set_readers(self.who, collection, body.groups)
+        elif "groups" in body.model_fields_set and not collection.for_everyone:
+            # Some clients mean "unchanged" by null, and others "no restriction".
+            raise Invalid(
+                "groups", 'This collection is restricted. Send "everyone" to open it, or no `groups`.'
+            )
         return Answer(present(queries.get_collection(self.who, name)))
 
     @operation("delete_collection", answers={200: Receipt}, own_transactions=True)
@@ -120,8 +142,10 @@ class DocumentEndpoint(Endpoint):
         The version in use stays so until the new one is parsed and cleared.
         """
         documents.check_external_id(external_id)
+        documents.check_external_id(query.moved_from, "moved_from")
         with in_tenant(self.who.tenant_id):
-            known = queries.newest_versions(self.who, name).filter(external_id=external_id)
+            ids = [external_id, query.moved_from]
+            known = queries.newest_versions(self.who, name).filter(external_id__in=ids)
             file_name = query.name or known.values_list("name", flat=True).first()
         file_name = file_name or external_id.rstrip("/").rpartition("/")[2][-255:]
         upload = uploads.take_body(self.request._request, file_name, query.charset)
@@ -130,6 +154,8 @@ class DocumentEndpoint(Endpoint):
             arrival = Arrival(upload, stored, query.source_uri, query.source_time)
 
             def put_document() -> Answer:
+                if query.moved_from:
+                    documents.move_document(self.who, name, query.moved_from, external_id)
                 version_id, is_new = documents.put_document(self.who, name, external_id, arrival)
                 version = queries.newest_versions(self.who, name).get(pk=version_id)
                 return Answer(present_document(version), 202 if is_new else 200)

@@ -1,4 +1,4 @@
-from materials.models.collections import Collection, CollectionGroupGrant, ReviewPolicy, Segment
+from materials.models.collections import Collection, CollectionGroupGrant, ReviewPolicy, Segment, Withdrawal
 from materials.models.extractions import Extraction, Passage
 from materials.models.materials import (
     Acceptance,
@@ -32,4 +32,5 @@ __all__ = [
     "Scope",
     "Segment",
     "Target",
+    "Withdrawal",
 ]

@@ -53,6 +53,23 @@ class CollectionGroupGrant(GroupGrant):
     content_object = models.ForeignKey(Collection, models.CASCADE, related_name="grants")
 
 
+class Withdrawal(TenantRow):
+    """The id or the bytes of a withdrawn document. It outlives the document, which a sync may send again."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    # Exactly one of these two is set.
+    external_id = models.CharField(max_length=500, blank=True, db_collation="C")
+    sha256 = models.CharField(max_length=64, blank=True)
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "external_id", "sha256"], name="withdrawn_once")
+        ]
+        indexes = [models.Index(fields=["tenant", "id"], name="withdrawal_by_tenant")]
+
+
 class Segment(TenantRow):
     """The search index of some of one collection's published documents; see `search.packed`.
 

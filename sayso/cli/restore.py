@@ -33,7 +33,7 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
             _store(key, backup / FILES / key)
         database.load(installation.owner_database_url, backup / DUMP)
         project.run_django_command("migrate", "--verbosity=0")
-        project.run_django_command("rebase_events")
+        project.run_django_command("rebase_events", "--restored")
     print(f"Restored the database and {len(manifest.keys)} files, as of {manifest.taken_at}.")
     print("Repeat any erasure made since then: sayso manage erase --tenant T --user U")
 

@@ -48,9 +48,11 @@ class RemoteCollection:
             ).params  # `next` has the public address, which may not be ours
         return found
 
-    def put(self, external_id: str, path: Path) -> None:
-        changed_at = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
-        self._send("PUT", _document(external_id), path, params={"source_time": changed_at})
+    def put(self, external_id: str, path: Path, moved_from: str | None) -> None:
+        query = {"source_time": datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()}
+        if moved_from:
+            query |= {"moved_from": moved_from, "name": external_id.rpartition("/")[2]}
+        self._send("PUT", _document(external_id), path, params=query)
 
     def delete(self, external_id: str) -> None:
         try:

@@ -9,6 +9,7 @@ from typing import Any
 from config.installation import InstallationError
 from gateway.mcp.conversation import Refused
 from sayso.syncing.folder import Folder, digest_of
+from sayso.syncing.moves import find_moves
 from sayso.syncing.remote import RemoteCollection
 
 POLL_SECONDS = 1
@@ -44,35 +45,67 @@ class Sync:
             if not self.dry_run:
                 self.remote.create()
         self.failures |= self.folder.unreadable
-        self._send(self._changed(stored))
+        digests = self._digests()
+        gone = [external_id for external_id in sorted(stored) if self.folder.lacks(external_id)]
+        moves = self._moves(stored, gone, digests) if self.delete else {}
+        self._send(self._changed(stored, digests, moves), moves)
         if wait and not self.dry_run:
             self._wait_for_parsing()
-        # Last, so that a file which has moved is not missing meanwhile.
-        self._delete([external_id for external_id in sorted(stored) if self.folder.lacks(external_id)])
+        # A document whose file has moved stays, also if that file could not be sent.
+        self._delete(sorted(set(gone) - set(moves.values())))
+        for external_id in moves.keys() & self.failures.keys():
+            self.failures[external_id] += f" {moves[external_id]} is kept in its place."
         self._report({} if self.dry_run else self.remote.documents())
         return not self.failures
 
-    def _changed(self, stored: dict[str, Any]) -> dict[str, str]:
-        changed = {}
+    def _digests(self) -> dict[str, str]:
+        digests = {}
         for external_id, path in self.folder.files.items():
-            there = stored.get(external_id)
             try:
-                if there is None:
-                    changed[external_id] = "new"
-                elif there["sha256"] != digest_of(path) or (there["failure"] or {}).get("code") == "crashed":
-                    changed[external_id] = "changed"
-                else:
-                    self.counts["unchanged"] += 1
+                digests[external_id] = digest_of(path)
             except OSError as error:
                 self.failures[external_id] = error.strerror or "It cannot be read."
+        return digests
+
+    def _moves(self, stored: dict[str, Any], gone: list[str], digests: dict[str, str]) -> dict[str, str]:
+        """By each moved file's id, the id that it had."""
+        here = dict.fromkeys(self.failures, "") | digests
+        new = {one: digest for one, digest in here.items() if one not in stored}
+        # An earlier run without --delete may have sent it already, as a document of its own.
+        unreviewed = {
+            one: digest
+            for one, digest in here.items()
+            if one in stored and stored[one]["publication"] == "in_review" and not stored[one]["in_use"]
+        }
+        left = {one: stored[one]["sha256"] for one in gone}
+        moves = find_moves(left, new)
+        taken = set(moves.values())
+        in_use = {one: digest for one, digest in left.items() if stored[one]["in_use"] and one not in taken}
+        return moves | find_moves(in_use, unreviewed)
+
+    def _changed(
+        self, stored: dict[str, Any], digests: dict[str, str], moves: dict[str, str]
+    ) -> dict[str, str]:
+        changed = {}
+        for external_id, digest in digests.items():
+            there = stored.get(external_id)
+            if external_id in moves:
+                changed[external_id] = "moved"
+            elif there is None:
+                changed[external_id] = "new"
+            elif there["sha256"] != digest or (there["failure"] or {}).get("code") == "crashed":
+                changed[external_id] = "changed"
+            else:
+                self.counts["unchanged"] += 1
         return changed
 
-    def _send(self, changed: dict[str, str]) -> None:
+    def _send(self, changed: dict[str, str], moves: dict[str, str]) -> None:
         for number, (external_id, how) in enumerate(changed.items(), 1):
-            say(f"[{number}/{len(changed)}] {how}: {external_id}")
+            origin = f" (from {moves[external_id]})" if external_id in moves else ""
+            say(f"[{number}/{len(changed)}] {how}: {external_id}{origin}")
             try:
                 if not self.dry_run:
-                    self.remote.put(external_id, self.folder.files[external_id])
+                    self.remote.put(external_id, self.folder.files[external_id], moves.get(external_id))
                 self.counts[how] += 1
             except OSError as error:
                 self.failures[external_id] = error.strerror or "It cannot be read."
@@ -120,7 +153,9 @@ class Sync:
             more = f", and {len(gaps) - MOST_GAPS} more" * (len(gaps) > MOST_GAPS)
             say(f"gaps: {external_id}: {'; '.join(gaps[:MOST_GAPS])}{more}")
             self.counts["with gaps"] += 1
-        if document["status"] == "pending":
+        if document["publication"] in ("withdrawn", "rejected"):
+            self.counts[document["publication"]] += 1
+        elif document["status"] == "pending":
             self.counts["being read"] += 1
         elif document["publication"] == "in_review":
             self.counts["waiting for review"] += 1

@@ -261,6 +261,7 @@ ADMIN_MODELS = {
     "materials/collection": ("operator", {"operator": "add edit try delete", "admin": "trust"}),
     "materials/collectiongroupgrant": ("operator", {}),
     "materials/segment": ("operator", {}),
+    "materials/withdrawal": ("operator", {}),
     "materials/candidate": ("operator", {}),
     "materials/extraction": ("operator", {}),
     "materials/passage": ("operator", {}),

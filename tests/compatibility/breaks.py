@@ -49,9 +49,12 @@ def _places(document):
 
 
 def _takes_less(old, new):
-    yield from (
-        word for word in ("type", "enum", "const") if new[word] and not set() < old[word] <= new[word]
+    # Where no text was taken, taking certain words as well narrows nothing.
+    takes_first_words = old["type"] and "string" in new["type"] - old["type"]
+    narrowing = (
+        ("type",) if takes_first_words and not old["enum"] | old["const"] else ("type", "enum", "const")
     )
+    yield from (word for word in narrowing if new[word] and not set() < old[word] <= new[word])
     yield from (word for word in ("required", "pattern", "format") if new[word] - old[word])
     yield from (word for word in _AT_MOST if new[word] and (not old[word] or max(new[word]) < max(old[word])))
     yield from (

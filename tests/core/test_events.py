@@ -94,3 +94,18 @@ def test_preparing_beside_a_running_transaction_shifts_nothing(host, ann, sql):
         ann.propose("language", "de")
         call_command("prepare", "--no-migrate")
     assert sql("SELECT event_offset FROM core_tenant") == [(0,)]
+
+
+def test_after_a_restore_no_event_lies_behind_a_cursor_from_after_the_backup(host, ann, sql):
+    for _ in range(2):
+        # The lost installation had counted further, and this one has none of its later events.
+        sql("UPDATE core_tenant SET event_offset = event_offset + 1000")
+        ann.propose("language", "de")
+        cursor = feed(host)["cursor"]
+        sql("DELETE FROM core_event; UPDATE core_tenant SET event_offset = 0")
+
+        call_command("rebase_events", "--restored")
+
+        later = ann.propose("emoji", True)
+        assert later["id"] in [event["subject"] for event in feed(host, cursor)["results"]]
+        sql("DELETE FROM preferences_proposal")

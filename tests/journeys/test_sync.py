@@ -78,3 +78,40 @@ def test_it_goes_on_after_an_interruption_and_an_empty_folder_deletes_nothing(st
     assert "Nothing was deleted" in sync("--delete", status=1)
     assert "Traceback" not in sync(status=1, SAYSO_HOST_KEY="sayso_hk_wrong")
     assert len(stored(sayso)) == 12
+
+
+def test_a_move_keeps_the_document_and_its_review(sync, stack, tenant, sayso, tmp_path):
+    def in_use():
+        return {one["external_id"]: one["in_use"] for one in sayso.list_documents("handbook")}
+
+    (tmp_path / "hr").mkdir()
+    for name in ("same.txt", "edited.txt", "broken.txt", "emptied.txt", "called.txt"):
+        (tmp_path / "hr" / name).write_text(f"About {name}.")
+    sync()
+    stack.sql(
+        "UPDATE materials_material SET publication = 'published', scope = 'shared'"
+        " WHERE id = ANY(%s::uuid[])",
+        [list(stored(sayso).values())],
+    )
+    before = in_use()
+
+    people = (tmp_path / "hr").rename(tmp_path / "people")
+    (people / "edited.txt").write_text("Edited.")
+    (people / "broken.txt").rename(people / "broken.pdf").write_bytes(b"%PDF-1.7 broken")
+    (people / "emptied.txt").write_text("")
+    (people / "called.txt").rename(people / "renamed.txt")
+    output = sync("--delete", status=1)
+
+    assert in_use() == {
+        "people/same.txt": before["hr/same.txt"],
+        "people/edited.txt": before["hr/edited.txt"],
+        "people/broken.pdf": before["hr/broken.txt"],
+        "people/renamed.txt": before["hr/called.txt"],
+        "hr/emptied.txt": before["hr/emptied.txt"],
+    }
+    assert ("4 moved" in output, "hr/emptied.txt is kept" in output) == (True, True)
+
+    (people / "same.txt").rename(tmp_path / "same.txt")
+    sync(status=1)
+    sync("--delete", status=1)
+    assert (in_use()["same.txt"], "people/same.txt" in in_use()) == (before["hr/same.txt"], False)

@@ -260,3 +260,63 @@ def test_the_upgrade_collects_operators_uploads_and_leaves_peoples_offers(host, 
     assert host.get(f"/materials/{offered['id']}")["user"] == "ann"
     opened = ann.round(include=["profile", "knowledge"])
     assert [fragment["text"] for fragment in opened["fragments"]] == ["Ann's own.", "Published."]
+
+
+def test_a_hosts_group_keeps_its_name_so_a_removal_reaches_it(host, ann):
+    group = host.put("/groups/hr", {"members": ["ann"]})
+    host.collection("handbook", groups=["hr"])
+    host.document("handbook", "pay.txt", "Pay is secret.")
+
+    host.browser("ada", Standing.ADMIN).post(f"/admin/core/group/{group['id']}/edit/", {"title": "People"})
+    host.put("/groups/hr", {"members": []})
+
+    assert ([one["name"] for one in host.get("/groups")["results"]], known_to(ann)) == (["hr"], [])
+
+
+def test_null_never_opens_a_restricted_collection_and_everyone_does(host, ann):
+    host.collection("handbook", groups=None)
+    host.document("handbook", "pay.txt", "Pay is secret.")
+    host.put("/collections/handbook", {"groups": []})
+
+    for unclear in (None, "all", [1]):
+        refusal = host.put("/collections/handbook", {"title": "Pay", "groups": unclear}, expect=422)
+        assert (refusal["field"], "everyone" in refusal["detail"]) == ("groups", True)
+    assert (known_to(ann), host.get("/collections/handbook")["title"]) == ([], "")
+
+    assert host.put("/collections/handbook", {"groups": "everyone"})["groups"] is None
+    assert known_to(ann) == ["Pay is secret."]
+
+
+def test_a_moved_document_keeps_its_review_and_takes_no_reviewed_ones_place(host, ann, publish):
+    host.collection("handbook", trusted=False)
+    publish(old := host.document("handbook", "hr/a.txt", "Leave."))
+    publish(host.document("handbook", "b.txt", "Hours."))
+
+    for _ in range(2):
+        moved = host.document("handbook", "people/a.txt", "Leave.", moved_from="hr/a.txt", expect=200)
+        assert (moved["id"], moved["publication"]) == (old["id"], "published")
+    refusal = host.document("handbook", "b.txt", "Leave.", moved_from="people/a.txt", expect=409)
+    broken = host.document("handbook", "c.pdf", BROKEN, moved_from="people/a.txt")
+
+    assert (refusal["code"], broken["in_use"], known_to(ann)) == ("id_taken", old["id"], ["Leave.", "Hours."])
+
+
+def test_the_upload_form_sent_again_with_other_files_stores_them(host):
+    olga = host.browser("olga", Standing.OPERATOR)
+    page = olga.get(f"{MATERIALS}add/")
+    form = {one.attributes["name"]: one.attributes["value"] for one in select(page, "#content [type=hidden]")}
+
+    for first in ("a.txt", "b.txt"):
+        files = [SimpleUploadedFile(name, name.encode()) for name in (first, "last.txt")]
+        page = olga.post(f"{MATERIALS}add/", form | {"file": files}, follow=True)
+
+    assert "1 file is being read. 1 had not changed." in page.text
+    assert host.get("/collections/default")["documents"] == 3
+
+
+def test_of_two_uploads_with_one_name_the_second_is_refused_by_name(host):
+    files = [SimpleUploadedFile("a.txt", text) for text in (b"First.", b"Second.")]
+
+    page = host.browser("olga", Standing.OPERATOR).post(f"{MATERIALS}add/", {"file": files}, follow=True).text
+
+    assert ("1 file is being read" in page, "1 not uploaded. a.txt" in page) == (True, True)

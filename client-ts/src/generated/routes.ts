@@ -66,7 +66,7 @@ export class HostRoutes extends Connection {
 
   /** Send a file's bytes: 202 for a new version, and 200 if they are there under this name already. The version in use stays so until the new one is parsed and cleared. */
   putDocument(name: string, externalId: string, fields: Fields<"put_document">, options?: CallOptions): Promise<Answer<"put_document">> {
-    return this.request({ method: "PUT", path: ["collections", name, "documents", externalId], query: ["name", "source_uri", "source_time", "charset"], body: "file", fields }, options);
+    return this.request({ method: "PUT", path: ["collections", name, "documents", externalId], query: ["name", "source_uri", "source_time", "charset", "moved_from"], body: "file", fields }, options);
   }
 
   /** Delete a document with all its versions. */

@@ -1441,9 +1441,9 @@ export interface components {
             title?: string & unknown;
             /**
              * Groups
-             * @description The groups that may read it. Null is everyone in the tenant.
+             * @description The groups that may read it, or `everyone` in the tenant. Null leaves an open collection open, and is refused for a restricted one.
              */
-            groups?: string[] | null;
+            groups?: string[] | "everyone" | null;
         };
         /**
          * Confirmation
@@ -4014,6 +4014,7 @@ export interface operations {
                 source_uri?: string;
                 source_time?: string;
                 charset?: string;
+                moved_from?: string;
             };
             header?: never;
             path: {

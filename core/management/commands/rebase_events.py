@@ -1,3 +1,4 @@
+from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -11,7 +12,14 @@ from core.records import events
 class Command(BaseCommand):
     help = "Keep the event feed in order after the database has moved to another cluster."
 
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--restored",
+            action="store_true",
+            help="the database has gone back to an earlier state, and nothing is served yet",
+        )
+
     def handle(self, *args: Any, **options: Any) -> None:
         for tenant_id in Tenant.objects.values_list("pk", flat=True):
             with in_tenant(tenant_id):
-                events.rebase(Principal.system(tenant_id))
+                events.rebase(Principal.system(tenant_id), restored=options["restored"])
