@@ -11,6 +11,7 @@ NAMES = (
     "recall",
     "large_collection",
     "people",
+    "tenants",
     "files",
     "uploads",
     "queues",

@@ -32,7 +32,16 @@ from core.tools import Tool
 
 C = TypeVar("C", bound=Confirmation)
 Counts = Mapping[str, int]
-Chore = Callable[[Principal], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chore:
+    """Housekeeping that the sweep runs for the tenants that need it, and for no others."""
+
+    # Given the present: the rows that call for it, in any tenant. A partial index should find them.
+    due: Callable[[datetime], QuerySet[Any]]
+    # Deals with one tenant's, in transactions of its own.
+    run: Callable[[Principal], object]
 
 
 @dataclass(frozen=True)
@@ -199,13 +208,12 @@ class Domain:
     goes_with_tenant: Mapping[str, type[TenantRow]] = field(default_factory=dict)
 
     # Runs in each transaction that publishes events.
-    follow_events: Chore = _nothing
+    follow_events: Callable[[Principal], object] = _nothing
 
-    # The sweep runs each chore for each tenant. A chore opens its own transactions.
     chores: Sequence[Chore] = ()
-    # Retention deletes the `outdated` rows, given the start of the tenant's history. It keeps the rounds and
-    # sessions for which one of the conditions holds.
-    outdated: Callable[[Principal, datetime], Iterable[QuerySet[Any]]] = _nothing
+    # Retention deletes the `outdated` rows: those of any tenant, were its history to start at the given time.
+    # It keeps the rounds and sessions for which one of the conditions holds.
+    outdated: Callable[[datetime], Iterable[QuerySet[Any]]] = _nothing
     keeps_rounds: Sequence[Exists] = ()
     keeps_sessions: Sequence[Exists] = ()
     # Embeds again what another model embedded, and says how many rows of each kind.

@@ -19,7 +19,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from core.errors import Invalid, Malformed, NotFound, describe_limit
+from core.errors import Invalid, Malformed, NotFound, check_limit, describe_limit
 from core.models.agents import NAME_PATTERN, NAME_RULE
 
 I = TypeVar("I", bound="Input")  # noqa: E741
@@ -61,6 +61,17 @@ def or_else(advice: str) -> WrapValidator:
             raise ValueError(advice) from None
 
     return WrapValidator(validate)
+
+
+def batch_of(field: str) -> BeforeValidator:
+    """For a list: refuse too many items by their count, before any of them is validated."""
+
+    def validate(items: Any) -> Any:
+        if isinstance(items, list):
+            check_limit(field, len(items), "SAYSO_MAX_BATCH_ITEMS", f"{field} in a batch")
+        return items
+
+    return BeforeValidator(validate)
 
 
 def _possible_id(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:

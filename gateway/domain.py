@@ -1,11 +1,11 @@
-"""What belongs to no one domain: core's records, exports, and the chores that every tenant needs."""
+"""What belongs to no one domain: core's records, exports, and their chores."""
 
 from django.utils.translation import ngettext_lazy
 
-from core.domains import Domain
+from core.domains import Chore, Domain
 from core.models import AgentUserGrant
 from core.records import activity, round_counts
-from core.services import files, jobs
+from core.services import files
 from gateway import activity_rows
 from gateway.actions import exports, sweeping
 from gateway.activity import RoundActivity
@@ -24,11 +24,9 @@ DOMAIN = Domain(
     follow_deletion=exports.forget_exports,
     discard_copies=exports.discard_copies,
     chores=[
-        jobs.resend_lost,
-        sweeping.end_idle_sessions,
-        sweeping.store_expiries,
-        sweeping.discard_old_exports,
-        files.sweep,
-        round_counts.add_new_rounds,
+        Chore(due=sweeping.idle_sessions, run=sweeping.end_idle_sessions),
+        Chore(due=sweeping.old_exports, run=sweeping.discard_old_exports),
+        Chore(due=files.left_over, run=files.remove_left_over),
+        Chore(due=round_counts.newly_settled, run=round_counts.add_new_rounds),
     ],
 )

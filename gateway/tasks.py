@@ -3,23 +3,19 @@ from uuid import UUID
 from celery import shared_task
 from django.core.management import call_command
 
-from core.models import Tenant
-from core.principal import Principal
 from gateway.actions import erasure, exports, sweeping
 from gateway.oauth import tokens
 
 
 @shared_task(name="gateway.sweep")
 def sweep() -> None:
-    for tenant_id in Tenant.objects.values_list("pk", flat=True):
-        sweeping.sweep(Principal.system(tenant_id))
+    sweeping.sweep()
 
 
 @shared_task(name="gateway.apply_retention")
 def apply_retention() -> None:
     call_command("clearsessions")
-    for tenant_id in Tenant.objects.values_list("pk", flat=True):
-        sweeping.apply_retention(Principal.system(tenant_id))
+    sweeping.apply_retention()
 
 
 @shared_task(name="gateway.clear_oauth")

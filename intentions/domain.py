@@ -2,7 +2,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import AgentWords, Domain, Tab
+from core.domains import AgentWords, Chore, Domain, Tab
 from intentions import activity, activity_rows, api, personal_data, tasks, tools
 from intentions.actions import announcing, vectors
 from intentions.models import Intention
@@ -24,7 +24,10 @@ DOMAIN = Domain(
         "Intentions": Intention.objects.visible_to(who).filter(agent=agent).count()
     },
     goes_with_tenant={"Intentions": Intention},
-    chores=[tasks.resend_lost, announcing.announce_due],
+    chores=[
+        Chore(due=tasks.unembedded, run=tasks.embed_soon),
+        Chore(due=lambda now: Intention.objects.filter(check_due_at__lte=now), run=announcing.announce_due),
+    ],
     keeps_rounds=[Exists(Intention.objects.filter(owner=OuterRef("owner"), round_id=OuterRef("pk")))],
     reembed=vectors.reembed,
 )

@@ -1,10 +1,13 @@
 from contextlib import suppress
+from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 from celery import shared_task
+from django.db.models import F, Q, QuerySet, Value
+from django.utils import timezone
 from redis import RedisError
 
-from core.database.tenancy import in_own_transaction
+from core.database import across_tenants
 from core.models import Tenant
 from core.principal import Principal
 from core.services import jobs, valkey
@@ -18,8 +21,14 @@ CHAIN_SECONDS = 60
 
 @shared_task(name="intentions.decay")
 def decay() -> None:
-    for tenant_id in Tenant.objects.values_list("pk", flat=True):
-        fading.run(Principal.system(tenant_id))
+    """Run the decay pass for the tenants with an intention that can fade, lose its vector, or be deleted."""
+    now = timezone.now()
+    kept_since = Value(now) - F("tenant__intention_retention_days") * timedelta(days=1)
+    changing = Q(resolved_at=None) | ~Q(embedding_model="") | Q(resolved_at__lt=kept_since)
+    for tenant_id in across_tenants.tenants_of(Intention.objects.filter(changing)):
+        with suppress(Tenant.DoesNotExist):  # deleted meanwhile
+            fading.run(Principal.system(tenant_id))
+    Tenant.objects.update(last_decayed_at=now)
 
 
 @shared_task(name="intentions.embed")
@@ -42,7 +51,9 @@ def embed(tenant_id: str, chain_id: str = "") -> None:
         store.delete(key)
 
 
-@in_own_transaction
-def resend_lost(who: Principal) -> None:
-    if Intention.objects.visible_to(who).filter(embedding_model="", resolved_at=None).exists():
-        jobs.wake("intentions.embed", who.tenant_id, expires=60)
+def unembedded(now: datetime) -> QuerySet[Intention]:
+    return Intention.objects.filter(embedding_model="", resolved_at=None)
+
+
+def embed_soon(who: Principal) -> None:
+    jobs.wake("intentions.embed", who.tenant_id, expires=60)

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import Domain, Tab
+from core.domains import Chore, Domain, Tab
 from core.principal import Principal
 from materials import activity, api, models, personal_data, queries, tools
 from materials.actions import deletion, indexing
@@ -54,8 +54,8 @@ DOMAIN = Domain(
         "Materials that nobody kept": Material.objects.visible_to(who).filter(session__agent=agent).count()
     },
     goes_with_tenant={"Materials": Material, "Collections": models.Collection},
-    chores=[deletion.sweep, traces.sweep],
-    outdated=lambda who, history_start: [queries.superseded_extractions(who)],
+    chores=[*deletion.CHORES, Chore(due=traces.spent, run=traces.clear_spent)],
+    outdated=lambda history_start: [queries.superseded_extractions()],
     keeps_rounds=[Exists(Material.objects.filter(round=OuterRef("pk")))],
     keeps_sessions=[Exists(Material.objects.filter(session=OuterRef("pk")))],
     reembed=indexing.reembed,

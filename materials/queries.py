@@ -131,10 +131,10 @@ def readings(who: Principal) -> QuerySet[Authorisation]:
     return Authorisation.objects.filter(tenant_id=who.tenant_id).exclude(delivered=[])
 
 
-def superseded_extractions(who: Principal) -> QuerySet[Extraction]:
-    """Those that a reparse has replaced, and to which no round refers."""
+def superseded_extractions() -> QuerySet[Extraction]:
+    """Those, in any tenant, that a reparse has replaced, and to which no round refers."""
     pinned = Authorisation.objects.filter(material_id=OuterRef("material_id"), extraction_id=OuterRef("pk"))
-    extractions = Extraction.objects.visible_to(who)
+    extractions = Extraction.objects.all()
     reparsed = extractions.filter(version__gt=1).values("material_id")
     earlier = extractions.filter(material__in=reparsed, version__lt=F("material__extraction__version"))
     return earlier.filter(~Exists(pinned))

@@ -11,8 +11,7 @@ def parse(tenant_id: str, material_id: str) -> None:
 
 
 @shared_task(name="materials.embed")
-def embed(tenant_id: str, extraction_id: str, start: str = "0") -> None:
-    """`start` is accepted and not needed: the job goes on from the first passage without a vector."""
+def embed(tenant_id: str, extraction_id: str) -> None:
     indexing.EMBEDDING.work(UUID(tenant_id), UUID(extraction_id))
 
 

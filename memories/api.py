@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.urls import path
@@ -10,11 +10,11 @@ from core.actions import people
 from core.api import paging
 from core.api.views import Answer, Endpoint, operation
 from core.database.tenancy import in_tenant
-from core.errors import Invalid, check_limit
+from core.errors import Invalid
 from core.models import Agent
 from core.models.confirmations import confirm_url
 from core.records.receipts import Deleted, Receipt
-from core.schemas import AgentName, Input, UserId
+from core.schemas import AgentName, Input, UserId, batch_of
 from memories import queries
 from memories.actions import batches, forgetting
 from memories.models import Memory, MemoryProposal
@@ -25,7 +25,7 @@ from memories.schemas import NewMemory
 class MemoryBatchBody(Input):
     user: UserId
     agent: AgentName
-    memories: list[NewMemory] = Field(min_length=1)
+    memories: Annotated[list[NewMemory], Field(min_length=1), batch_of("memories")]
 
 
 class MemoriesQuery(paging.PageQuery):
@@ -55,7 +55,6 @@ class MemoryProposalsEndpoint(Endpoint):
     )
     def post(self, body: MemoryBatchBody) -> Any:
         """Propose memories in one batch, which the person decides at `confirm_url`."""
-        check_limit("memories", len(body.memories), "SAYSO_MAX_BATCH_ITEMS", "memories in a batch")
         with in_tenant(self.who.tenant_id):
             agent = queries.get_agent(self.who, body.agent)
         drafts = [self._draft(agent, number, new) for number, new in enumerate(body.memories)]

@@ -2,7 +2,7 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import AgentWords, Domain, Survivors, Tab
+from core.domains import AgentWords, Chore, Domain, Survivors, Tab
 from memories import activity, activity_rows, api, personal_data, queries, tools
 from memories.actions import embedding, forgetting
 from memories.confirming import MemoryKind
@@ -28,7 +28,11 @@ DOMAIN = Domain(
     agent_words=[AgentWords("memory_proposals", MemoryProposal, "text")],
     survivors=Survivors(queries.proposed_after_reading, forgetting.forget_chosen),
     goes_with_tenant={"Memories": Memory},
-    chores=[forgetting.forget_ended, forgetting.wipe_old_proposals, embedding.embed_the_rest_later],
+    chores=[
+        Chore(due=forgetting.ended, run=forgetting.forget_ended),
+        Chore(due=forgetting.old_proposals, run=forgetting.wipe_old_proposals),
+        *embedding.CHORES,
+    ],
     keeps_rounds=[Exists(MemoryProposal.objects.filter(round_id=OuterRef("pk"), spent=False))],
     reembed=embedding.reembed,
 )

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -30,12 +31,10 @@ def get_memory(who: Principal, memory_id: UUID) -> Memory:
     return Memory.objects.visible_to(who).get_or_404(pk=memory_id)
 
 
-def is_past_keeping(who: Principal) -> Q:
+def is_past_keeping(now: datetime) -> Q:
     """Proposals whose words nobody may see any more, whether or not the sweep has wiped them."""
-    unanswered = Q(
-        status__in=[ConfirmationStatus.PENDING, ConfirmationStatus.EXPIRED], expires_at__lte=who.now
-    )
-    return unanswered | Q(decided_at__lte=who.now - MemoryProposal.refusal_lasts())
+    unanswered = Q(status__in=[ConfirmationStatus.PENDING, ConfirmationStatus.EXPIRED], expires_at__lte=now)
+    return unanswered | Q(decided_at__lte=now - MemoryProposal.refusal_lasts())
 
 
 def proposals_with_words(who: Principal) -> MemoryProposalQuerySet:
@@ -52,7 +51,7 @@ def proposals_with_words(who: Principal) -> MemoryProposalQuerySet:
                     status=ConfirmationStatus.CONFIRMED,
                     then=Coalesce(Subquery(saved), Value(""), output_field=TextField()),
                 ),
-                When(is_past_keeping(who), then=Value("")),
+                When(is_past_keeping(who.now), then=Value("")),
                 default=F("text"),
                 output_field=TextField(),
             ),

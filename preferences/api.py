@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, NotRequired
+from typing import Annotated, Any, NotRequired
 from uuid import UUID
 
 from django.urls import path
@@ -11,7 +11,7 @@ from core.api.views import Answer, Endpoint, operation
 from core.errors import Invalid
 from core.models import Agent
 from core.models.confirmations import confirm_url
-from core.schemas import AgentName, Input, UserId
+from core.schemas import AgentName, Input, UserId, batch_of
 from preferences import queries, tools
 from preferences.actions import batches, declarations, proposals
 from preferences.models import Policy
@@ -28,7 +28,9 @@ class ProposalBody(tools.ProposeArguments):
     user: UserId
     agent: AgentName
     key: str = Field("", max_length=100)
-    changes: list[tools.KeyChange] | None = Field(None, min_length=1, description="One batch.")
+    changes: Annotated[list[tools.KeyChange], Field(min_length=1), batch_of("changes")] | None = Field(
+        None, description="One batch."
+    )
 
 
 class ChangeOutcome(TypedDict):

@@ -18,7 +18,7 @@ from webhooks.actions import subscriptions
 
 class WebhookBody(Input):
     url: str = Field(max_length=2000, description="An https address on the public internet.")
-    types: Annotated[list[EventType], Field(min_length=1)] | None = Field(
+    types: Annotated[list[EventType], Field(min_length=1, fail_fast=True)] | None = Field(
         None, description="By default every type, those of later releases included."
     )
 

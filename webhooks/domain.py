@@ -7,5 +7,5 @@ DOMAIN = Domain(
     routes=api.urlpatterns,
     activity=activity.WebhookActivity,
     follow_events=collecting.collect_soon,
-    chores=[collecting.collect],
+    chores=collecting.CHORES,
 )

@@ -13,7 +13,6 @@ from django.db import connection
 from django.test import Client, RequestFactory, override_settings
 
 from benchmarks.measuring import Call, milliseconds
-from core import domains
 from core.admin.panels import url_of
 from core.admin.site import site
 from core.models import AuditEntry, Person, Round, Session
@@ -61,11 +60,11 @@ def _read_so_far() -> tuple[int, int]:
 def probes(host: Host, user: str) -> Iterator[Probe]:
     """`user` has rows of every kind, and is erased by the last probe."""
     person = host.person(user)
-    for domain in domains.installed():
-        for chore in domain.chores:
-            name = f"{chore.__module__}.{chore.__name__}"
-            yield Probe("A chore of the sweep", name, partial(chore, host.who))
-    yield Probe("Retention", "history", partial(sweeping.apply_retention, host.who))
+    for number, chore in enumerate(sweeping.chores()):
+        name = f"{number}: {chore.due(host.who.now).model._meta.label}"
+        yield Probe("A chore of the sweep", f"finding {name}", partial(sweeping.run, chore))
+        yield Probe("A chore of the sweep", f"running {name}", partial(chore.run, host.who))
+    yield Probe("Retention", "history", sweeping.apply_retention)
     yield Probe("Retention", "OAuth", tasks.clear_oauth)
     yield from _api(host, user)
     yield Probe("Monitoring", "/metrics", _scrape)

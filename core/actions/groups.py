@@ -12,7 +12,7 @@ from core.actions import people
 from core.database import statements
 from core.database.tenancy import advisory_lock
 from core.errors import Conflict, Invalid
-from core.models import Account, Group, Person
+from core.models import Group, Person
 from core.principal import Principal
 from core.records import audit
 from core.records.activity import CoreActivity
@@ -34,9 +34,9 @@ def put_group(who: Principal, name: str, user_ids: Sequence[str] | None) -> Grou
     group = _lock(who, name)
     if user_ids is not None:
         present = {person.external_id: person for person in members_of(group)}
-        joining = sorted(set(user_ids).difference(present))
+        joining = set(user_ids).difference(present)
         _remove(who, group, [present[user_id] for user_id in present.keys() - set(user_ids)])
-        _add(who, group, [people.ensure_person(who, user_id) for user_id in joining])
+        _add(who, group, people.ensure_people(who, joining))
     return group
 
 
@@ -69,12 +69,12 @@ def _lock(who: Principal, name: str) -> Group:
 
 
 def _add(who: Principal, group: Group, joining: Sequence[Person]) -> None:
-    group.auth_group.user_set.add(*Account.objects.filter(memberships__in=joining))
+    group.auth_group.user_set.add(*(person.account_id for person in joining))  # type: ignore[arg-type]
     _record(who, CoreActivity.GROUP_MEMBER_ADDED, group, joining)
 
 
 def _remove(who: Principal, group: Group, leaving: Sequence[Person]) -> None:
-    group.auth_group.user_set.remove(*Account.objects.filter(memberships__in=leaving))
+    group.auth_group.user_set.remove(*(person.account_id for person in leaving))  # type: ignore[arg-type]
     _record(who, CoreActivity.GROUP_MEMBER_REMOVED, group, leaving)
 
 

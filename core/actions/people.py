@@ -1,6 +1,7 @@
 """People, their logins and their groups."""
 
 import secrets
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from axes.utils import reset as forget_failures
@@ -8,8 +9,8 @@ from django.contrib.auth import models as auth_models
 from django.contrib.auth.hashers import make_password
 
 from core.auth import credentials
-from core.database.tenancy import advisory_lock
-from core.errors import Conflict
+from core.database import statements
+from core.errors import Conflict, NotFound
 from core.ids import new_id
 from core.models import Account, Group, Person, Tenant
 from core.principal import Principal, Standing
@@ -23,22 +24,43 @@ def find_person(who: Principal, external_id: str) -> Person | None:
 
 def ensure_person(who: Principal, external_id: str) -> Person:
     """The person that the host knows by this id, created on first use."""
-    person = find_person(who, external_id)
-    if person is None:
-        advisory_lock("person", who.tenant_id, external_id)
-        person = find_person(who, external_id) or _create_person(who, external_id)
-    if person.erasing:
+    return ensure_people(who, [external_id])[0]
+
+
+def ensure_people(who: Principal, external_ids: Collection[str]) -> list[Person]:
+    """The same for many ids, in a few statements."""
+    wanted = Person.objects.visible_to(who).filter(external_id__in=external_ids)
+    found = list(wanted)
+    if missing := set(external_ids).difference(person.external_id for person in found):
+        _create_people(who, sorted(missing))
+        found = list(wanted.all())
+    if any(person.erasing for person in found):
         raise Conflict(
             "This user is being erased. Try again once the erasure is done.", code="erasure_running"
         )
-    return person
+    return found
 
 
-def _create_person(who: Principal, external_id: str) -> Person:
-    account = Account.objects.create(username=_placeholder_username(), password=make_password(None))
-    person = Person.objects.create(tenant_id=who.tenant_id, account=account, external_id=external_id)
-    audit.record(who, CoreActivity.PERSON_CREATED, person, person_id=person.pk)
-    return person
+def _create_people(who: Principal, external_ids: Sequence[str]) -> None:
+    """Create people with their logins. Where another request creates one at the same time, its own stands."""
+    # No foreign key guards a tenant's rows, so this keeps a person from outliving its deletion.
+    if not statements.run("SELECT 1 FROM core_tenant WHERE id = $1::uuid FOR KEY SHARE", who.tenant_id):
+        raise NotFound("The tenant has been deleted.")
+    unusable = make_password(None)
+    accounts = Account.objects.bulk_create(
+        Account(username=_placeholder_username(), password=unusable) for _ in external_ids
+    )
+    new = [
+        Person(tenant_id=who.tenant_id, account=account, external_id=external_id)
+        for account, external_id in zip(accounts, external_ids, strict=True)
+    ]
+    Person.objects.bulk_create(new, ignore_conflicts=True)
+    created = set(Person.objects.filter(pk__in=[person.pk for person in new]).values_list("pk", flat=True))
+    if unused := [person.account_id for person in new if person.pk not in created]:
+        Account.objects.filter(pk__in=unused).delete()
+    statements.insert_many(
+        [audit.entry(who, CoreActivity.PERSON_CREATED, "person", pk, person_id=pk) for pk in sorted(created)]
+    )
 
 
 def _placeholder_username() -> str:

@@ -19,6 +19,7 @@ from core.admin.site import site
 from core.auth import logins
 from core.models import Account, Tenant
 from core.principal import Principal, Standing
+from core.services import jobs
 
 SETTINGS = [
     "title",
@@ -54,7 +55,7 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         tenant = Tenant.objects.get(pk=who.tenant_id)
-        yield _last_run("The worker last ran", "gateway.sweep", tenant.last_swept_at, tenant, who.now)
+        yield _last_run("The worker last ran", "gateway.sweep", jobs.last_sweep(), tenant, who.now)
         yield _last_run(
             "Old intentions last faded", "intentions.decay", tenant.last_decayed_at, tenant, who.now
         )
@@ -67,7 +68,7 @@ def _last_run(label: str, task: str, last: datetime | None, tenant: Tenant, now:
     schedule: dict[str, Any] = settings.CELERY_BEAT_SCHEDULE[task]
     overdue = now - (last or tenant.created_at) > 2 * timedelta(seconds=schedule["schedule"]) + GRACE
     if last is None:
-        return Notice(label, "not yet", overdue)
+        return Notice(label, "not lately" if overdue else "not yet", overdue)
     is_recent = now - last < timedelta(minutes=1)
     return Notice(label, "just now" if is_recent else f"{timesince(last, now, depth=1)} ago", overdue)
 

@@ -9,11 +9,12 @@ from django.core.exceptions import SuspiciousOperation
 from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
+from psycopg.errors import ForeignKeyViolation
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from core.database import deadlines
-from core.errors import Malformed, Problem, Unavailable
+from core.errors import Malformed, NotFound, Problem, Unavailable
 from core.services import disk
 
 logger = logging.getLogger(__name__)
@@ -54,6 +55,8 @@ def as_problem(error: Exception) -> Problem:
             if pool := getattr(connection, "pool", None):
                 pool.drain()
         return database_unavailable()
+    if isinstance(error.__cause__, ForeignKeyViolation):
+        return NotFound("Something that this request names was deleted meanwhile.")
     if disk.is_full(error):
         return disk.DiskFull()
     logger.error("Unexpected error.", exc_info=error)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any, ClassVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpResponse, HttpResponseBase
 from pydantic_core import to_json
 from rest_framework import exceptions
@@ -16,7 +17,7 @@ from core.api import admission, bodies, idempotency, problems
 from core.api.idempotency import Answer
 from core.auth.authentication import authenticate
 from core.database.tenancy import retry_races
-from core.errors import Forbidden, NotFound
+from core.errors import Forbidden, NotFound, Problem
 from core.monitoring import log_context
 from core.principal import Actor, Principal
 from core.schemas import Input, parse
@@ -87,6 +88,11 @@ class Endpoint(APIView):
     def handle_exception(self, exc: Exception) -> Any:
         if isinstance(exc, exceptions.MethodNotAllowed):
             exc = problems.MethodNotAllowed(f"Use one of {', '.join(self.allowed_methods)}.")
+        elif isinstance(exc, ObjectDoesNotExist):
+            try:  # the caller's tenant, agent or person may have been deleted since the request began
+                authenticate(self.request.META.get("HTTP_AUTHORIZATION", ""))
+            except Problem as refusal:
+                exc = refusal
         return problems.respond(problems.as_problem(exc))
 
 

@@ -11,10 +11,17 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.utils import CursorWrapper
 
+from core.database import across_tenants
 from core.database.tenancy import TENANT_SETTING
 from core.models import AuditEntry, TenantRow
 
 OWNER_DB_ALIAS = "owner"
+
+_POLICIES = {
+    "one_tenant": f"USING (tenant_id = NULLIF(current_setting('{TENANT_SETTING}', true), '')::uuid)",
+    # As a subquery it is evaluated once for a statement, and not for each row.
+    "across_tenants": f"FOR SELECT USING ((SELECT current_setting('{across_tenants.SETTING}', true) = 'on'))",
+}
 
 
 def protected_tables() -> list[str]:
@@ -39,18 +46,16 @@ def apply_after_migrating(using: str, **_: Any) -> None:
 
 def _add_policies(cursor: CursorWrapper, *, force: bool) -> None:
     cursor.execute(
-        "SELECT oid::regclass::text, relrowsecurity, relforcerowsecurity FROM pg_class"
-        " WHERE relname = ANY(%s) AND pg_table_is_visible(oid)",
+        "SELECT oid::regclass::text, relrowsecurity, relforcerowsecurity,"
+        " ARRAY(SELECT polname::text FROM pg_policy WHERE polrelid = pg_class.oid)"
+        " FROM pg_class WHERE relname = ANY(%s) AND pg_table_is_visible(oid)",
         [protected_tables()],
     )
-    for table, enabled, forced in cursor.fetchall():
+    for table, enabled, forced, policies in cursor.fetchall():
+        for name in _POLICIES.keys() - policies:
+            cursor.execute(f"CREATE POLICY {name} ON {table} {_POLICIES[name]}")
         if not enabled:
             cursor.execute(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY")
-            cursor.execute(f"DROP POLICY IF EXISTS one_tenant ON {table}")
-            cursor.execute(
-                f"CREATE POLICY one_tenant ON {table}"
-                f" USING (tenant_id = NULLIF(current_setting('{TENANT_SETTING}', true), '')::uuid)"
-            )
         if forced != force:
             cursor.execute(f"ALTER TABLE {table} {'' if force else 'NO'} FORCE ROW LEVEL SECURITY")
 

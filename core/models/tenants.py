@@ -61,7 +61,6 @@ class Tenant(models.Model):
     )
 
     event_offset = models.BigIntegerField(default=0, editable=False)
-    last_swept_at = models.DateTimeField(null=True, editable=False)
     last_decayed_at = models.DateTimeField(null=True, editable=False)
     # See `core.records.round_counts`.
     rounds_by_day = models.JSONField(default=dict, db_default={}, editable=False, blank=True)

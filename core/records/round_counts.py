@@ -1,10 +1,10 @@
 """How many rounds a tenant opened each day. The sweep keeps a tally, so that each round is read once."""
 
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import TruncDate
 
 from core.database.tenancy import in_own_transaction
@@ -21,6 +21,15 @@ SETTLED_AFTER = timedelta(minutes=2)
 def by_day(who: Principal) -> Counter[date]:
     tally, counted_to = _stored(who)
     return tally + _count(Round.objects.visible_to(who).filter(pk__gte=counted_to))
+
+
+def newly_settled(now: datetime) -> QuerySet[Round]:
+    """The uncounted rounds, in any tenant, that settled in the last minute."""
+    end = now - SETTLED_AFTER
+    uncounted = Q(tenant__rounds_counted_to=None) | Q(pk__gte=F("tenant__rounds_counted_to"))
+    return Round.objects.filter(
+        uncounted, pk__range=(first_id_at(end - timedelta(minutes=1)), first_id_at(end))
+    )
 
 
 @in_own_transaction

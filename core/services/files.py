@@ -5,13 +5,14 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import IO
 from uuid import UUID
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from core.api import admission
 from core.database.tenancy import in_tenant
@@ -139,10 +140,15 @@ def _purge(tenant_id: UUID, file_ids: Collection[UUID]) -> bool:
     return len(removed) == len(doomed)
 
 
-def sweep(who: Principal) -> None:
+def left_over(now: datetime) -> QuerySet[StoredFile]:
+    """The files, in any tenant, that were deleted or whose upload was abandoned."""
+    abandoned = Q(state=StoredFile.State.ARRIVING, created_at__lt=now - ABANDONED_AFTER)
+    return StoredFile.objects.filter(abandoned | Q(state=StoredFile.State.DOOMED))
+
+
+def remove_left_over(who: Principal) -> None:
     with in_tenant(who.tenant_id):
-        files = StoredFile.objects.visible_to(who)
-        abandoned = files.filter(state=StoredFile.State.ARRIVING, created_at__lt=who.now - ABANDONED_AFTER)
+        abandoned = left_over(who.now).filter(tenant_id=who.tenant_id, state=StoredFile.State.ARRIVING)
         abandoned.update(state=StoredFile.State.DOOMED)
     purge_doomed(who)
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 from uuid import UUID, uuid4
 
 from celery import current_app
@@ -41,6 +41,8 @@ RESEND_BATCH = 100
 MAX_ATTEMPTS = 5
 # A job that waits longer than this starts a trace of its own.
 TRACE_LIFE = timedelta(hours=1)
+
+_LAST_SWEEP = "sayso:last-sweep"
 
 _kinds: dict[str, "Kind[Any]"] = {}
 # Threads that chose at once would all pick the same job, and use up the pool's connections in losing it.
@@ -96,6 +98,21 @@ class Kind(Generic[L]):
         if isinstance(outcome, Exception):
             raise outcome
 
+    def lost(self, now: datetime) -> models.QuerySet[L]:
+        """The jobs, in any tenant, that have lost their message or worker, or have rested after a failure."""
+        running_out = Q(lease_id__isnull=False, leased_until__lt=now)
+        return self.waiting().filter(running_out | Q(leased_until__lt=now - PATIENCE))
+
+    def resend_lost(self, who: Principal) -> None:
+        """Put a tenant's lost jobs back in line."""
+        lost = self.lost(who.now).filter(tenant_id=who.tenant_id)
+        with in_tenant(who.tenant_id):
+            for party_id in lost.values_list(self.party, flat=True).order_by(self.party).distinct():
+                turns.join(who.tenant_id, self.queue, self.task, party_id)
+            for row_id in lost.values_list("pk", flat=True)[:RESEND_BATCH]:
+                # The next sweep sends it again, so copies need not pile up behind a long queue.
+                wake(self.task, who.tenant_id, row_id, queue=self.queue, expires=60)
+
     def _run_row(self, tenant_id: UUID, row_id: UUID) -> bool | Exception:
         with in_tenant(tenant_id):
             lease = _claim(self, tenant_id, pk=row_id)
@@ -127,23 +144,17 @@ def wake(task: str, tenant_id: UUID, *row_ids: UUID, **options: Any) -> None:
     transaction.on_commit(send)
 
 
-def resend_lost(who: Principal) -> None:
-    """Put back in line whatever has lost its message or its worker, or has rested after a failure."""
-    running_out = Q(lease_id__isnull=False, leased_until__lt=who.now)
-    for kind in _kinds.values():
-        lost = (
-            kind.waiting()
-            .filter(running_out | Q(leased_until__lt=who.now - PATIENCE))
-            .filter(tenant_id=who.tenant_id)
-        )
-        with in_tenant(who.tenant_id):
-            if not (row_ids := lost.values_list("pk", flat=True)[:RESEND_BATCH]):
-                continue
-            for party_id in lost.values_list(kind.party, flat=True).order_by(kind.party).distinct():
-                turns.join(who.tenant_id, kind.queue, kind.task, party_id)
-            for row_id in row_ids:
-                # The next sweep sends it again, so copies need not pile up behind a long queue.
-                wake(kind.task, who.tenant_id, row_id, queue=kind.queue, expires=60)
+def note_sweep() -> None:
+    with suppress(RedisError), valkey.unless_silent() as broker:
+        broker.set(_LAST_SWEEP, timezone.now().isoformat())
+
+
+def last_sweep() -> datetime | None:
+    """When a worker last swept. None if the broker is down, or has restarted since."""
+    with suppress(RedisError), valkey.unless_silent() as broker:
+        if noted := cast("bytes | None", broker.get(_LAST_SWEEP)):
+            return datetime.fromisoformat(noted.decode())
+    return None
 
 
 def _serve_next(queue: str) -> bool:

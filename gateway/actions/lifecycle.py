@@ -60,6 +60,7 @@ def _discard_files(who: Principal) -> None:
 
 @in_own_transaction
 def _delete_the_rest(who: Principal) -> None:
+    Tenant.objects.select_for_update().filter(pk=who.tenant_id).first()  # no person is added meanwhile
     if StoredFile.objects.visible_to(who).exists():
         raise Unavailable(
             "File storage is down, so some files remain. Delete the tenant again once it is back."

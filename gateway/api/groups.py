@@ -14,7 +14,9 @@ from core.schemas import Input, UserId, parse
 
 
 class GroupBody(Input):
-    members: list[UserId] = Field([], description="All its members. Left out, they stay as they are.")
+    members: list[UserId] = Field(
+        [], fail_fast=True, description="All its members. Left out, they stay as they are."
+    )
 
 
 class _Member(Input):

@@ -1,20 +1,16 @@
-"""What waits for the workers. Row-level security shows one tenant at a time, so each is asked in turn."""
+"""What waits for the workers."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from operator import add
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Func, IntegerField, Min, QuerySet, Subquery
+from django.db.models import Count, Min
 
-from core.database import prepared
 from core.database.tenancy import in_tenant
-from core.models import StoredFile, Tenant, Turn
-from core.principal import Principal
+from core.models import Turn
 from core.services import jobs
-from webhooks.models import Webhook
 
 
 class Wait(NamedTuple):
@@ -41,34 +37,3 @@ def waits(now: datetime) -> Iterator[Wait]:
                     count, since = count + found["count"], min(since, max(found["since"], joined_at))
         if count:
             yield Wait(tenant_id, queue, count, now - since)
-
-
-class Troubles(NamedTuple):
-    cleanups: int
-    retrying_webhooks: int
-    disabled_webhooks: int
-
-
-def troubles() -> Troubles:
-    """Of all tenants together."""
-    totals = Troubles(0, 0, 0)
-    for tenant_id in Tenant.objects.values_list("pk", flat=True):
-        with in_tenant(tenant_id):
-            (found,) = _troubles_of(Principal.system(tenant_id))
-        totals = Troubles(*map(add, totals, found))
-    return totals
-
-
-@prepared.rows(Troubles)
-def _troubles_of(who: Principal) -> QuerySet[Any, Any]:
-    webhooks = Webhook.objects.filter(tenant_id=who.tenant_id)
-    counted: list[QuerySet[Any]] = [
-        StoredFile.objects.filter(tenant_id=who.tenant_id, state=StoredFile.State.DOOMED),
-        webhooks.filter(disabled_at=None).exclude(failing_since=None),
-        webhooks.exclude(disabled_at=None),
-    ]
-    counts = (
-        Subquery(rows.values_list(Func("pk", function="count", output_field=IntegerField()))[:1])
-        for rows in counted
-    )
-    return Tenant.objects.filter(pk=who.tenant_id).values_list(*counts)

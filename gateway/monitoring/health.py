@@ -1,5 +1,6 @@
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 from django.db import DatabaseError, InterfaceError, connection
@@ -7,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from redis import RedisError
 
 from core.api import problems
-from core.errors import Unavailable
+from core.errors import Problem, Unavailable
 from core.services import disk, valkey
 
 PARSER_ALIVE = "sayso:parser-alive"
@@ -19,19 +20,28 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def readyz(request: HttpRequest) -> HttpResponse:
+    """200 if this node can open rounds, with what is degraded. With `?all=1`, only if nothing is."""
     try:
-        disk.check_room()
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
-        if not valkey.client().exists(PARSER_ALIVE):
-            return problems.respond(
-                Unavailable("No worker is taking the parse queue.", code="worker_unavailable")
-            )
-    except (DatabaseError, InterfaceError, disk.DiskFull) as error:
+    except (DatabaseError, InterfaceError) as error:
         return problems.respond(problems.as_problem(error))
+    degraded = list(_degraded())
+    if degraded and request.GET.get("all") == "1":
+        return problems.respond(degraded[0])
+    return JsonResponse({"status": "ready", "degraded": [problem.code for problem in degraded]})
+
+
+def _degraded() -> Iterator[Problem]:
+    try:
+        disk.check_room()
+    except disk.DiskFull as full:
+        yield full
+    try:
+        if not valkey.client().exists(PARSER_ALIVE):
+            yield Unavailable("No worker is taking the parse queue.", code="worker_unavailable")
     except RedisError:
-        return problems.respond(Unavailable("The broker is unavailable.", code="broker_unavailable"))
-    return JsonResponse({"status": "ready"})
+        yield Unavailable("The broker is unavailable.", code="broker_unavailable")
 
 
 def keep_pulse() -> None:

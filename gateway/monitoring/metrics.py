@@ -13,9 +13,12 @@ from prometheus_client.core import GaugeMetricFamily
 from redis import RedisError
 
 from core.api import problems
+from core.database import across_tenants
 from core.errors import NotFound, Unauthenticated
+from core.models import StoredFile
 from core.services import valkey
 from gateway.monitoring import backlog
+from webhooks.models import Webhook
 
 QUEUES = ("default", "webhooks", "export", "parse", "embed")
 
@@ -54,15 +57,16 @@ class _Backlog:
             seconds = [wait.longest.total_seconds() for wait in waits if wait.queue == queue]
             oldest.add_metric([queue], max(seconds, default=0))
         yield oldest
-        found = backlog.troubles()
+        doomed = across_tenants.count(StoredFile.objects.filter(state=StoredFile.State.DOOMED))
         yield GaugeMetricFamily(
-            "sayso_pending_cleanups", "Deleted files that storage has yet to remove.", found.cleanups
+            "sayso_pending_cleanups", "Deleted files that storage has yet to remove.", doomed
         )
         webhooks = GaugeMetricFamily(
             "sayso_failing_webhooks", "Webhooks whose last attempt failed.", labels=["state"]
         )
-        webhooks.add_metric(["retrying"], found.retrying_webhooks)
-        webhooks.add_metric(["disabled"], found.disabled_webhooks)
+        retrying = Webhook.objects.filter(disabled_at=None).exclude(failing_since=None)
+        webhooks.add_metric(["retrying"], across_tenants.count(retrying))
+        webhooks.add_metric(["disabled"], across_tenants.count(Webhook.objects.exclude(disabled_at=None)))
         yield webhooks
 
 

@@ -24,9 +24,7 @@ def run(who: Principal) -> int:
     """Bring a tenant's intentions up to date, and say how many rows were stored."""
     with in_tenant(who.tenant_id):
         agent_ids = list(Agent.objects.visible_to(who).values_list("pk", flat=True))
-    stored = sum(_fade_agent(who, agent_id) for agent_id in agent_ids)
-    Tenant.objects.filter(pk=who.tenant_id).update(last_decayed_at=who.now)
-    return stored
+    return sum(_fade_agent(who, agent_id) for agent_id in agent_ids)
 
 
 def _fade_agent(who: Principal, agent_id: UUID) -> int:

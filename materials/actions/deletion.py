@@ -1,9 +1,10 @@
 """The one way in which a material goes, whichever route or task asks."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet
@@ -11,8 +12,9 @@ from django.db.models import Count, Q, QuerySet
 from core import domains
 from core.database import statements
 from core.database.tenancy import retry_races
-from core.domains import DeletedMaterials
+from core.domains import Chore, DeletedMaterials
 from core.models import Tenant
+from core.models.grants import any_of
 from core.principal import Actor, Principal
 from core.records import audit, deletions, events
 from core.records.receipts import Deleted
@@ -119,13 +121,26 @@ def _on_purpose(ids: list[UUID], owner_ids: set[UUID], deliveries: traces.Delive
     )
 
 
-def sweep(who: Principal) -> None:
+def expired_temporary(now: datetime) -> QuerySet[Material]:
+    return Material.objects.expired(now).filter(kept_at=None, collection=None)
+
+
+def expired_kept(now: datetime) -> QuerySet[Material]:
+    """Kept materials are the many, and expire only by their tenant's retention."""
+    periods = Tenant.objects.values_list("material_retention_days")
+    outlived = [
+        Material.objects.filter(tenant__material_retention_days=days, kept_at__lte=now - timedelta(days))
+        for (days,) in periods.order_by().distinct()
+        if days
+    ]
+    return Material.objects.filter(
+        pk__in=any_of(*(rows.values("pk") for rows in outlived)) if outlived else []
+    )
+
+
+def delete_expired(due: Callable[[datetime], QuerySet[Material]], who: Principal) -> None:
     """Free the space of expired materials, which nobody can read any more."""
-    # Kept materials are the many, and can expire only by the tenant's retention.
-    may_expire = Q(kept_at=None, collection=None)
-    if days := Tenant.objects.get(pk=who.tenant_id).material_retention_days:
-        may_expire |= Q(kept_at__lte=who.now - timedelta(days=days))
-    expired = Material.objects.expired(who).filter(may_expire)
+    expired = due(who.now).filter(tenant_id=who.tenant_id)
 
     def delete_some() -> int:
         batch = expired.filter(pk__in=list(expired.values_list("pk", flat=True)[:SWEEP_BATCH]))
@@ -133,3 +148,6 @@ def sweep(who: Principal) -> None:
 
     while retry_races(who.tenant_id, delete_some) == SWEEP_BATCH:
         pass
+
+
+CHORES = [Chore(due=due, run=partial(delete_expired, due)) for due in (expired_temporary, expired_kept)]

@@ -99,8 +99,8 @@ class MaterialQuerySet(OwnedQuerySet["Material"]):
             arms.append(_of_tenant(agent).filter(publication="published", collection=None).values("pk"))
         return self.alive(agent).filter(pk__in=any_of(*arms)) if arms else self.none()
 
-    def expired(self, who: Principal) -> Self:
-        return self.filter(~_is_alive(who.now), tenant_id=who.tenant_id)
+    def expired(self, now: datetime) -> Self:
+        return self.filter(~_is_alive(now))
 
     def with_details(self) -> Self:
         """Ready to be presented, in one query."""

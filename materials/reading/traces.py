@@ -7,12 +7,13 @@ text, so that it can go on storing unrelated words. The sweep clears them once t
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from functools import lru_cache
 from itertools import chain
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 
 from core.database.tenancy import in_tenant
@@ -84,10 +85,13 @@ def repeats_deleted(agent: Principal, text: str) -> bool:
     return bool(np.isin(np.frombuffer(written, np.uint64), np.frombuffer(known, np.uint64)).any())
 
 
-def sweep(who: Principal) -> None:
+def spent(now: datetime) -> QuerySet[Authorisation]:
+    return Authorisation.objects.filter(~Q(round_is_open(now, via="round__")), trace_digests__gt=b"")
+
+
+def clear_spent(who: Principal) -> None:
     with in_tenant(who.tenant_id):
-        holding = Authorisation.objects.filter(tenant_id=who.tenant_id, trace_digests__gt=b"")
-        holding.filter(~Q(round_is_open(who.now, via="round__"))).update(trace_digests=None)
+        spent(who.now).filter(tenant_id=who.tenant_id).update(trace_digests=None)
 
 
 def _traces_of(delivery: Delivery) -> set[str]:

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from core.database.tenancy import in_own_transaction, in_tenant
+from core.domains import Chore
 from core.principal import Principal
 from core.services import jobs
 from memories.models import EmbeddingJob, Memory, MemoryProposal
@@ -74,6 +75,15 @@ def embed_the_rest_later(who: Principal) -> list[EmbeddingJob]:
         for rows in _with_words(who.tenant_id)
     ]
     return [embed_later(who.tenant_id, person_id) for person_id in sorted(kinds[0].union(kinds[1]))]
+
+
+CHORES = [
+    Chore(due=lambda now: Memory.objects.filter(embedding_model=""), run=embed_the_rest_later),
+    Chore(
+        due=lambda now: MemoryProposal.objects.filter(embedding_model="", spent=False).exclude(text=""),
+        run=embed_the_rest_later,
+    ),
+]
 
 
 def reembed(who: Principal) -> dict[str, int]:

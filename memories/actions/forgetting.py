@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -90,21 +91,25 @@ def withdraw(agent: Principal, proposal: MemoryProposal) -> MemoryProposal:
     return proposal
 
 
+def ended(now: datetime) -> QuerySet[Memory]:
+    return Memory.objects.filter(valid_until__lte=now)
+
+
 @in_own_transaction
 def forget_ended(who: Principal) -> None:
     """Free what its end date has already put out of everyone's sight."""
-    ended = Memory.objects.filter(tenant_id=who.tenant_id, valid_until__lte=who.now)
+    due = ended(who.now).filter(tenant_id=who.tenant_id)
     forget(
-        who,
-        ended.filter(pk__in=list(ended.values_list("pk", flat=True)[:SWEEP_BATCH])),
-        MemoryActivity.LAPSED,
+        who, due.filter(pk__in=list(due.values_list("pk", flat=True)[:SWEEP_BATCH])), MemoryActivity.LAPSED
     )
+
+
+def old_proposals(now: datetime) -> QuerySet[MemoryProposal]:
+    decided = MemoryProposal.objects.filter(spent=False).exclude(status=ConfirmationStatus.PENDING)
+    return decided.filter(queries.is_past_keeping(now))
 
 
 @in_own_transaction
 def wipe_old_proposals(who: Principal) -> None:
-    decided = (
-        MemoryProposal.objects.visible_to(who).filter(spent=False).exclude(status=ConfirmationStatus.PENDING)
-    )
-    old = decided.filter(queries.is_past_keeping(who))
-    decided.filter(pk__in=old.values("pk")[: 10 * SWEEP_BATCH]).update(**_WIPED)
+    old = old_proposals(who.now).filter(tenant_id=who.tenant_id)
+    old.filter(pk__in=old.values("pk")[: 10 * SWEEP_BATCH]).update(**_WIPED)

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from core.actions import confirmations
 from core.database.tenancy import advisory_lock
-from core.errors import Invalid, check_limit, check_quota
+from core.errors import Invalid, check_quota
 from core.ids import new_tagged_id
 from core.models import Agent, ConfirmationStatus
 from core.principal import Principal
@@ -33,7 +33,6 @@ class Batch(NamedTuple):
 
 def propose(who: Principal, person_id: UUID, agent: Agent, changes: Sequence[Change], reason: str) -> Batch:
     """What is saved, locked or was declined is not asked, and a repeat gets the same batch."""
-    check_limit("changes", len(changes), "SAYSO_MAX_BATCH_ITEMS", "changes in a batch")
     advisory_lock("preferences", person_id)
     keys = queries.read_keys(who, person_id, agent.pk)
     _check(changes, keys)

@@ -121,4 +121,4 @@ class _Herald:
             self.next_check = time.monotonic() + _PATIENCE_SECONDS
             self.installation.check_addresses()
             if not self.announced:
-                say(f"Not ready yet. {self.address.url}/readyz says what is missing.")
+                say(f"Not ready yet. {self.address.url}/readyz?all=1 says what is missing.")

@@ -47,7 +47,7 @@ class Address:
     def is_ready(self) -> bool:
         try:
             with closing(http.client.HTTPConnection(self._local_ip, self.port, timeout=3)) as connection:
-                connection.request("GET", "/readyz")
+                connection.request("GET", "/readyz?all=1")
                 return connection.getresponse().status == http.HTTPStatus.OK
         except (OSError, http.client.HTTPException):
             return False

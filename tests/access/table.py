@@ -61,7 +61,7 @@ ROUTES = {
     "GET api/v1/schema": [everyone(200)],
     "GET api/v1/docs": [everyone(200)],
     "GET healthz": [everyone(200)],
-    "GET readyz": [everyone(503)],  # no worker runs in these tests
+    "GET readyz": [everyone(200)],
     "GET metrics": [everyone(404)],
     "POST mcp": [for_agents(200), {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}],
     "POST mcp/<tenant>/<namespace>/<name>": [

@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.celery import app as celery_app
 from core.services import jobs, valkey
 from gateway.actions import exports, sweeping
 from materials.actions import extracting, indexing
@@ -40,7 +39,7 @@ def minutes_pass(host, clock):
         work()
         for _ in range(minutes):
             clock.shift(timedelta(minutes=1))
-            sweeping.sweep(host.who)
+            sweeping.sweep()
             work()
 
     return sweep_and_work
@@ -93,18 +92,6 @@ def test_exports_and_erasures_need_no_parsing_worker(host, ann, bob):
 
     assert host.get(f"/exports/{export['id']}")["status"] == "done"
     assert host.get(f"/erasures/{erased['id']}")["status"] == "done"
-
-
-def test_a_message_sent_before_an_upgrade_still_does_its_work(host, ann, sql):
-    work()  # registers the tasks
-    material = ann.upload("Some text.", parse=False)
-    sql("DELETE FROM core_turn")
-    celery_app.tasks["materials.parse"].run(str(host.tenant.pk), material["id"])
-    sql("DELETE FROM core_turn")
-    [(extraction_id,)] = sql("SELECT id::text FROM materials_extraction")
-    celery_app.tasks["materials.embed"].run(str(host.tenant.pk), extraction_id, "0")
-
-    assert host.get(f"/materials/{material['id']}")["indexed"]
 
 
 def test_work_whose_messages_were_lost_is_still_shared_fairly(ann, bob, parsed, sql, minutes_pass):

@@ -57,7 +57,7 @@ def test_each_round_puts_off_idling(host, clock):
 def test_a_session_with_null_idle_seconds_never_ends(host, ann, clock):
     lasting = host.session("ann", idle_seconds=None)
     clock.shift(timedelta(days=400))
-    sweeping.sweep(host.who)
+    sweeping.sweep()
 
     assert [host.get(session.path)["live"] for session in (ann, lasting)] == [False, True]
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from benchmarks.people import loading, reading
 from config.settings.environment import installation
 from core.admin import windows
+from core.records import round_counts
 from gateway.actions import sweeping
 
 PEOPLE = 6000
@@ -32,7 +33,8 @@ def crowd(host, ann, sql):
     shares = dict.fromkeys(loading.ONE_IN, 1) | {"core_auditentry": 5, "core_event": 5}
     with psycopg.connect(installation.superuser_database_url, autocommit=True) as server:
         loading.copy_original(server, PEOPLE, shares)
-    sweeping.sweep(host.who)
+    sweeping.sweep()
+    round_counts.add_new_rounds(host.who)
 
 
 @pytest.mark.heavy

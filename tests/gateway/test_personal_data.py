@@ -59,7 +59,7 @@ def test_an_export_goes_with_a_deletion_of_what_it_holds_and_after_a_day(host, c
     archive_of(host, export)
     clock.shift(timedelta(hours=2))
     host.get(f"/exports/{export['id']}/download", expect=404)
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     assert sorted(path.read_text() for path in stored_files()) == [
         "A guide for everyone.",
         *THE_TENANTS_DOCUMENTS,
@@ -118,7 +118,7 @@ def test_another_worker_finishes_an_erasure_and_an_export_whose_worker_died(
     assert host.get(f"/erasures/{job['id']}")["status"] == "running"
 
     clock.shift(timedelta(minutes=1))
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     work()
 
     assert host.get(f"/erasures/{job['id']}")["receipt"]["materials"] == 2
@@ -153,4 +153,4 @@ def test_the_page_says_why_an_export_went(host, ann, cause):
     for _ in ("before the sweep", "after it"):
         page = browser.get("/me/account/export").text
         assert (f"has since {cause}" in page, "Download the ZIP" in page) == (True, False)
-        sweeping.sweep(host.who)
+        sweeping.sweep()

@@ -10,8 +10,8 @@ GROWING = ["round", "session", "sessiontoken", "signinlink", "event", "idempoten
 def test_every_table_that_requests_fill_is_emptied_in_its_time_and_choices_stay(host, ann, sql, clock):
     def filled_after(days):
         clock.shift(timedelta(days=days))
-        sweeping.sweep(host.who)
-        sweeping.apply_retention(host.who)
+        sweeping.sweep()
+        sweeping.apply_retention()
         work()
         return [table for table in GROWING if sql(f"SELECT id FROM core_{table} LIMIT 1")]
 
@@ -33,7 +33,7 @@ def test_an_old_round_stays_while_a_want_written_in_it_must_go_with_what_it_read
     ann.round(material)
     ann.call("intention.log", content="Ask how the biopsy went")
     clock.shift(timedelta(days=40))
-    sweeping.apply_retention(host.who)
+    sweeping.apply_retention()
 
     assert host.delete(f"/materials/{material['id']}")["counts"]["intentions"] == 1
 
@@ -44,8 +44,8 @@ def test_a_candidate_that_came_to_nothing_holds_no_round_for_ever(host, ann, sql
     ann.call("material.propose", id=material["id"], target="shared", reason="Others need it.")
     for days in (8, 31):
         clock.shift(timedelta(days=days))
-        sweeping.sweep(host.who)
-        sweeping.apply_retention(host.who)
+        sweeping.sweep()
+        sweeping.apply_retention()
 
     assert sql("SELECT status FROM materials_candidate") == [("confirmed",)]
     assert sql("SELECT 1 FROM core_round") == []
@@ -53,7 +53,7 @@ def test_a_candidate_that_came_to_nothing_holds_no_round_for_ever(host, ann, sql
 
 def test_a_replaced_extraction_goes_once_no_round_refers_to_it(host, ann, sql, clock):
     def versions_left():
-        sweeping.apply_retention(host.who)
+        sweeping.apply_retention()
         return sql(
             "SELECT version FROM materials_extraction AS extraction"
             " JOIN materials_passage ON extraction_id = extraction.id ORDER BY version"
@@ -75,7 +75,7 @@ def test_one_table_that_cannot_be_pruned_holds_up_no_other(host, ann, sql, clock
     clock.shift(timedelta(days=400))
     sql(f"REVOKE DELETE ON core_sessiontoken FROM {SERVING_ROLE}")
     try:
-        sweeping.apply_retention(host.who)
+        sweeping.apply_retention()
     finally:
         sql(f"GRANT DELETE ON core_sessiontoken TO {SERVING_ROLE}")
 

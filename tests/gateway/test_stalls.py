@@ -80,7 +80,7 @@ def test_inside_the_reserve_readyz_says_so_and_rounds_and_deletions_go_on(host, 
     material = ann.upload("Some text.")
     free_space(-1)
 
-    ready = Client().get("/readyz")
+    ready = Client().get("/readyz?all=1")
     assert (ready.status_code, ready.json()["code"]) == (503, "disk_full")
     assert ann.round(material)["complete"]
     assert host.delete(f"/materials/{material['id']}")["cleanup"] == "done"

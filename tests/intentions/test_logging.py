@@ -123,7 +123,7 @@ def test_while_the_embedder_is_down_a_want_is_stored_matched_by_text_and_embedde
             "created",
             "refreshed",
         ]
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     work()
 
     assert log(talk(), PARAPHRASE)["outcome"] == "refreshed"

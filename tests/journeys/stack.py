@@ -147,7 +147,7 @@ class Stack:
         def ready():
             assert self.process.poll() is None, f"sayso ended early:\n{self.log}"
             with suppress(httpx.TransportError):
-                return httpx.get(f"{self.url}/readyz", trust_env=False).status_code == 200
+                return httpx.get(f"{self.url}/readyz?all=1", trust_env=False).status_code == 200
             return False
 
         eventually(ready, f"{self.url}/readyz; see {self.log_path}", seconds=300)  # a first start downloads

@@ -16,7 +16,7 @@ def status(host, material):
 
 def sweep_a_minute_later(host, clock):
     clock.shift(timedelta(seconds=50))
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     work()
 
 

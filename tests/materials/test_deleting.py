@@ -41,7 +41,7 @@ def by_erasure(host, material, clock):
 def by_expiry(host, material, clock):
     Tenant.objects.update(material_retention_days=1)
     clock.shift(timedelta(days=1, seconds=1))
-    sweeping.sweep(host.who)
+    sweeping.sweep()
 
 
 def broker_messages():
@@ -214,7 +214,7 @@ def test_a_deletion_that_loses_the_database_after_its_commit_still_gives_its_rec
         assert host.delete(f"/materials/{material['id']}")["cleanup"] == "pending"
 
     host.get(f"/materials/{material['id']}", expect=404)
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     assert stored_files() == []
 
 
@@ -225,10 +225,10 @@ def test_while_storage_is_down_a_deleted_material_is_unreadable_and_its_clean_up
     ann.round(material)
     with storage_down():
         assert host.delete(f"/materials/{material['id']}")["cleanup"] == "pending"
-        sweeping.sweep(host.who)
+        sweeping.sweep()
 
     host.get(f"/materials/{material['id']}/original", expect=404)
     ann.call("material.read", id=material["id"], expect=404)
     assert len(stored_files()) == 1
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     assert stored_files() == []

@@ -85,7 +85,7 @@ def test_what_an_earlier_release_stored_is_indexed_again_and_stays_searchable_me
     before = ann.round(material, query="36 months", budget=400)
     assert ("36 months" in delivered(before), "index_pending" in codes(before)) == (True, False)
 
-    sweep(host.who)
+    sweep()
     work()
 
     assert delivered(ann.round(material, query=GUARANTEE, budget=400)).startswith("Merlin\n### Guarantee")

@@ -58,12 +58,12 @@ def test_expiry_is_checked_on_reading_and_the_sweep_frees_the_space(host, ann, c
     Tenant.objects.update(material_retention_days=90)
     material = ann.keep(ann.upload("Text.")) if lifetime == "kept" else ann.upload("Text.", lifetime=lifetime)
     clock.shift(life - timedelta(minutes=1))
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     host.get(f"/materials/{material['id']}/text")
 
     clock.shift(timedelta(minutes=2))
     host.get(f"/materials/{material['id']}/text", expect=404)
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     assert stored_files() == []
 
 

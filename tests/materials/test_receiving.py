@@ -108,7 +108,7 @@ def test_a_reparse_is_a_new_version_and_an_open_round_keeps_its_own(host, ann):
 def test_while_storage_is_down_an_upload_is_503_and_leaves_nothing(host, ann, sql, storage_down):
     with storage_down():
         assert ann.upload("Some text.", expect=503)["code"] == "storage_unavailable"
-    sweeping.sweep(host.who)
+    sweeping.sweep()
 
     assert sql("SELECT id FROM materials_material UNION SELECT id FROM core_storedfile") == []
 

@@ -83,7 +83,7 @@ def test_expiry_never_stops_a_round(host, ann, clock):
     later = host.session("ann")
     later.round(material)
     clock.shift(timedelta(seconds=60))
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     host.get(f"/materials/{material['id']}", expect=404)
 
     assert later.call("intention.log", content=QUINOA)["outcome"] == "created"
@@ -94,11 +94,11 @@ def test_the_digests_go_once_the_round_has_closed_and_its_token_still_cannot_rep
     opened = ann.round(material)
     host.delete(f"/materials/{material['id']}")
     holding = "SELECT 1 FROM materials_authorisation WHERE trace_digests IS NOT NULL"
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     assert len(sql(holding)) == 1
 
     ann.round()
-    sweeping.sweep(host.who)
+    sweeping.sweep()
     assert sql(holding) == []
     Agent(opened["token"]).propose("emoji", True, reason="Okafor likes them.")
     assert sql("SELECT reason FROM preferences_proposal") == [("",)]

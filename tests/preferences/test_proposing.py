@@ -90,7 +90,7 @@ def test_a_proposal_expires_whether_or_not_the_sweep_has_run(host, ann, clock, s
     proposal = ann.propose("language", "de")
     clock.shift(timedelta(hours=24, seconds=1))
     if swept:
-        sweeping.sweep(host.who)
+        sweeping.sweep()
     ann.decide(proposal)
 
     assert [one["id"] for one in host.get("/confirmations?status=expired")["results"]] == [proposal["id"]]

@@ -26,8 +26,8 @@ SCHEMA = {
     "rights": "SELECT relname, relowner::regrole::text, relrowsecurity, relacl::text FROM pg_class"
     " WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')",
 }
-# A restore shifts the first on purpose, and every sweep sets the second.
-MOVING_COLUMNS = "{event_offset, last_swept_at}"
+# A restore shifts it on purpose.
+MOVING_COLUMNS = "{event_offset}"
 
 
 def everything(stack):

@@ -6,15 +6,18 @@ import pytest
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
+from core.domains import Chore
 from core.principal import Standing
-from core.services import jobs, outbound
+from core.records import events
+from core.services import jobs, outbound, valkey
+from gateway.actions import sweeping
 from tests.cast import at_once, work
 from webhooks.actions import collecting, sending
 
 
-def sweep(host):
-    collecting.collect(host.who)
-    jobs.resend_lost(host.who)
+def sweep():
+    for chore in [*collecting.CHORES, Chore(due=sending.SENDING.lost, run=sending.SENDING.resend_lost)]:
+        sweeping.run(chore)
     work("webhooks")
 
 
@@ -44,7 +47,7 @@ def test_each_event_arrives_signed_and_as_the_feed_has_it(host, ann, other_host,
     assert [json.loads(only.body)] == host.get("/events?types=confirmation.decided,user.erased")["results"]
     with pytest.raises(WebhookVerificationError):
         Verifier(everything["secret"]).verify(only.body, only.headers)
-    sweep(other_host)
+    sweep()
     assert receiver.at("/other") == []
     assert "zq9private" not in str(receiver.received)
     assert "whsec_" not in str(host.get("/webhooks"))
@@ -55,7 +58,7 @@ def test_an_event_that_always_fails_holds_no_other_back_and_ends_after_a_day(hos
     host.session("ann").propose("emoji", True)
     for number in range(3):
         host.session(f"user{number}").propose("emoji", True)
-        sweep(host)
+        sweep()
         clock.shift(timedelta(hours=13))
 
     assert [one["status"] for one in deliveries(host, webhook)] == ["failed", *["delivered"] * 3]
@@ -71,7 +74,7 @@ def test_a_dead_receiver_is_tried_for_a_day_then_shown_and_resumed_with_nothing_
     tried = []
     for seconds in (0, 1, 5, 5, 5, 23 * 3600, 2 * 3600, 2 * 3600):
         clock.shift(timedelta(seconds=seconds))
-        sweep(host)
+        sweep()
         tried.append(len(receiver.received))
     assert (tried[:3], tried[-1] - tried[-2], tried[-2] - tried[-3]) == ([1, 1, 2], 0, 1)
     assert host.get("/webhooks")["results"][0]["status"] == "disabled"
@@ -122,7 +125,7 @@ def test_a_worker_that_dies_after_sending_sends_again(host, ann, receiver, webho
         with pytest.raises(SystemExit):
             work("webhooks")
     clock.shift(timedelta(minutes=1))
-    sweep(host)
+    sweep()
 
     first, second = receiver.received
     assert (first.body, first.headers["webhook-id"]) == (second.body, second.headers["webhook-id"])
@@ -148,3 +151,12 @@ def test_bad_requests_are_refused_by_name_and_a_repeat_makes_one_webhook(host, r
     first, second = (host.post("/webhooks", {"url": receiver.url}, key="once") for _ in range(2))
     assert first == second
     assert host.post("/webhooks", {"url": receiver.url}, expect=429)["limit"] == "SAYSO_MAX_WEBHOOKS"
+
+
+def test_many_events_in_one_transaction_wake_few_workers(host, receiver):
+    host.post("/webhooks", {"url": f"{receiver.url}/hook"})
+    with host.inside():
+        for _ in range(300):
+            events.publish(host.who, "memory.saved", events.NOBODY, events.NOBODY)
+
+    assert 1 <= valkey.client().llen("webhooks") < 30

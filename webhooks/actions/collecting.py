@@ -1,50 +1,72 @@
 """Turning the feed into deliveries. A webhook's place moves in the transaction that makes them."""
 
-from typing import Any
-from uuid import UUID
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import DatabaseError, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from redis import RedisError
 
-from core.database import prepared
-from core.database.tenancy import in_own_transaction
+from core.database.tenancy import in_own_transaction, in_tenant
+from core.domains import Chore
+from core.models import Event
 from core.principal import Principal
 from core.records import events
-from core.services import jobs
+from core.services import jobs, valkey
 from webhooks.actions.sending import SENDING
 from webhooks.models import Delivery, Webhook
 
 BATCH = 1000
 # The feed stops at the oldest running transaction, so those that began before the event get time to end.
 SETTLE_SECONDS = 0.25
+TOGETHER = timedelta(seconds=SETTLE_SECONDS / 2)
 
 
-@prepared.rows(lambda webhook_id: webhook_id)
-def _any_webhook(who: Principal) -> QuerySet[Any, tuple[UUID]]:
-    return Webhook.objects.filter(tenant_id=who.tenant_id).values_list("pk")[:1]
+def _behind(now: datetime) -> QuerySet[Webhook]:
+    """The webhooks, in any tenant, that have not reached the end of their feed."""
+    later = Q(position__gt=OuterRef("read_position")) | Q(pk__gt=OuterRef("read_event_id"))
+    unread = Event.objects.filter(later, tenant=OuterRef("tenant"), position__gte=OuterRef("read_position"))
+    return Webhook.objects.filter(Exists(unread), disabled_at=None)
+
+
+def _ready_to_send(now: datetime) -> QuerySet[Webhook]:
+    return SENDING.waiting().filter(lease_id=None)
 
 
 def collect_soon(who: Principal) -> None:
-    """After an event. This only saves waiting for the sweep, which also collects."""
-    found = _any_webhook.ask(who)
+    """Wake a worker after an event. This only saves waiting for the sweep, which also collects."""
+    transaction.on_commit(partial(_wake_once, who))
 
-    def wake() -> None:
-        if found():
-            jobs.wake("webhooks.collect", who.tenant_id, countdown=SETTLE_SECONDS, expires=60)
 
-    transaction.on_commit(wake)  # by when the answer has come, so nothing waits for it
+def _wake_once(who: Principal) -> None:
+    """The events of one transaction, and those that commit just after it, share a waking."""
+    with suppress(RedisError, DatabaseError), valkey.unless_silent() as broker:
+        if broker.set(_waking(who), 1, nx=True, px=TOGETHER):
+            with in_tenant(who.tenant_id):
+                if Webhook.objects.filter(tenant_id=who.tenant_id).exists():
+                    _wake(who)
+
+
+def _waking(who: Principal) -> str:
+    return f"sayso:webhooks:waking:{who.tenant_id}"
+
+
+def _wake(who: Principal) -> None:
+    jobs.wake("webhooks.collect", who.tenant_id, countdown=SETTLE_SECONDS, expires=60)
 
 
 @in_own_transaction
 def collect(who: Principal) -> None:
+    """Make the deliveries for a tenant's new events, and have them sent."""
+    with suppress(RedisError), valkey.unless_silent() as broker:
+        broker.delete(_waking(who))
     enabled = Webhook.objects.visible_to(who).filter(disabled_at=None).order_by("pk")
     counts = [_read_feed(who, webhook) for webhook in enabled.select_for_update(no_key=True)]
     if BATCH in counts:
-        collect_soon(who)
-    if counts:
-        idle = SENDING.waiting().filter(tenant_id=who.tenant_id, lease_id=None)
-        for webhook_id in idle.values_list("pk", flat=True):
-            SENDING.enqueue(who.tenant_id, webhook_id, webhook_id)
+        _wake(who)
+    for webhook_id in _ready_to_send(who.now).filter(tenant_id=who.tenant_id).values_list("pk", flat=True):
+        SENDING.enqueue(who.tenant_id, webhook_id, webhook_id)
 
 
 def _read_feed(who: Principal, webhook: Webhook) -> int:
@@ -59,3 +81,6 @@ def _read_feed(who: Principal, webhook: Webhook) -> int:
         webhook.read_position, webhook.read_event_id = found[-1].position, found[-1].pk
         webhook.save(update_fields=["read_position", "read_event_id"])
     return len(found)
+
+
+CHORES = [Chore(due=_behind, run=collect), Chore(due=_ready_to_send, run=collect)]

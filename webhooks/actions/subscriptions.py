@@ -31,6 +31,7 @@ def create(who: Principal, url: str, types: Collection[events.EventType] | None)
         read_event_id=start.event_id,
     )
     audit.record(who, WebhookActivity.CREATED, webhook)
+    jobs.wake("webhooks.collect", who.tenant_id)
     return webhook
 
 
