@@ -131,6 +131,7 @@ def test_a_node_without_its_broker_is_ready_and_says_what_is_degraded(db, settin
 
 
 def test_the_decay_pass_finds_open_intentions_and_those_past_keeping(ann, sql, clock):
+    ann.round()
     ann.call("intention.log", content="Ask about Oslo")
     for days, statuses in ((400, [("dropped",)]), (400, [])):
         clock.shift(timedelta(days=days))
