@@ -10,8 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from django.conf import settings
-
 from benchmarks.measuring import SAMPLE_DATA
 from search.embeddings import get_embedder, prepare_embedder
 from search.sameness import same_meaning
@@ -19,7 +17,7 @@ from search.sameness import same_meaning
 HERE = Path(__file__).resolve().parent
 OWN_PAIRS = HERE / "data" / "intention-pairs.jsonl"
 SAMPLE_PAIRS = SAMPLE_DATA / "intention-pairs.jsonl"
-BASELINE_COSINE = 0.90
+BASELINE_LIKENESS = 0.90
 
 
 class Pair(NamedTuple):
@@ -31,7 +29,7 @@ class Pair(NamedTuple):
 
 class Outcome(NamedTuple):
     pair: Pair
-    cosine: float
+    likeness: float
     merged: bool
 
 
@@ -44,7 +42,7 @@ def judge(pairs: Sequence[Pair]) -> Iterator[Outcome]:
     for pair in pairs:
         first, second = get_embedder().embed([pair.a, pair.b])
         cosine = float(first @ second)
-        yield Outcome(pair, cosine, same_meaning(pair.a, pair.b, cosine))
+        yield Outcome(pair, get_embedder().likeness(cosine), same_meaning(pair.a, pair.b, cosine))
 
 
 def table_row(title: str, outcomes: Sequence[Outcome]) -> str:
@@ -52,23 +50,18 @@ def table_row(title: str, outcomes: Sequence[Outcome]) -> str:
     different = [outcome for outcome in outcomes if not outcome.pair.same]
     cells = [f"{sum(o.merged for o in group)} of {len(group)}" for group in (same, different)]
     cells += [
-        f"{sum(o.cosine >= BASELINE_COSINE for o in group)} of {len(group)}" for group in (same, different)
+        f"{sum(o.likeness >= BASELINE_LIKENESS for o in group)} of {len(group)}"
+        for group in (same, different)
     ]
     return f"| {title} | {' | '.join(cells)} |"
 
 
 def main() -> None:
-    if not settings.configured:
-        settings.configure(
-            SAYSO_EMBEDDING_MODEL=os.environ.get("SAYSO_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2"),
-            SAYSO_EMBEDDING_URL=os.environ.get("SAYSO_EMBEDDING_URL", ""),
-            SAYSO_EMBEDDING_KEY=os.environ.get("SAYSO_EMBEDDING_KEY", ""),
-            SAYSO_MODELS_DIR=Path(os.environ.get("SAYSO_MODELS_DIR", "~/.cache/sayso/models")).expanduser(),
-        )
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     prepare_embedder()
     own = read_pairs(OWN_PAIRS)
     print(f"Model: {get_embedder().model}\n")
-    baseline = f"cosine ≥ {BASELINE_COSINE:.2f}"
+    baseline = f"likeness ≥ {BASELINE_LIKENESS:.2f}"
     print(f"| Pairs | Same, merged | Different, merged | Same, {baseline} | Different, {baseline} |")
     print("|---|---|---|---|---|")
     for part in dict.fromkeys(pair.part for pair in own):

@@ -150,8 +150,8 @@ def agreement(site: Site, name: str, loaded: Loaded, originals: Originals, quest
     site.open_round(session["id"], collections=[name], budget=0, read_budget=1_000_000)
     agent, firsts = Poster(site.stack.port, session["token"]), np.arange(0, len(loaded.starts) + 1, PASSAGES)
     for question in questions:
-        cosines = loaded.vectors @ originals.embedder.embed_query(question)
-        scores = ranking.score(keywords.keyword_scores([loaded.keyword_index], question), cosines)
+        likeness = originals.embedder.likeness(loaded.vectors @ originals.embedder.embed_query(question))
+        scores = ranking.score(keywords.keyword_scores([loaded.keyword_index], question), likeness)
         best = ranking.the_best(ranking.with_neighbours(scores, firsts), BEST)
         exact = {(str(loaded.material_ids[number // PASSAGES]), loaded.starts[number]) for number in best}
         found = json.loads(agent("/api/v1/tools/material.search", {"query": question, "limit": BEST}))

@@ -69,7 +69,7 @@ def nearest(rows: QuerySet[Any], to: Statement) -> list[Any]:
             When(embedding_model=to.embedding_model, then=-MaxInnerProduct("embedding", to.embedding))
         )
     cosine = Case(When(digest=to.digest, then=Value(2.0)), *by_vector, output_field=FloatField())
-    near = rows.annotate(cosine=cosine).filter(cosine__gte=sameness.FARTHEST_COSINE).order_by("-cosine")
+    near = rows.annotate(cosine=cosine).filter(cosine__isnull=False).order_by("-cosine")
     found = near.values_list("pk", "text", "cosine", named=True)[:NEIGHBOURS]
     return [row for row in found if sameness.similar_meaning(row.text, to.text, row.cosine)]
 

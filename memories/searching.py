@@ -20,10 +20,10 @@ from search import keywords, ranking, reranking
 from search.embeddings import get_embedder
 from search.embeddings.base import Vectors
 from search.query import Query, Question
+from search.thresholds import COMMON_SHARE
 
-# What all of a person's memories have in common, such as the person, tells none of them apart. This share of
-# the mean vector of a sample is taken from the query's.
-COMMON_SHARE, SAMPLE = 0.25, 32
+# So many of a person's memories give their mean vector.
+SAMPLE = 32
 
 
 class Survey(NamedTuple):
@@ -76,12 +76,13 @@ def ask_for_scores(who: Principal, survey: Survey, query: Query) -> Later[Scored
 def _score(who: Principal, found: Catalogue, query: Query) -> Scored:
     """Each question of a long message brings its own best to the top."""
     sizes = found.entries["keyword_bytes"]
-    cosines = found.products or [np.full(sizes.size, np.nan)] * len(query.questions)
+    likenesses = [_likeness(products) for products in found.products]
+    likenesses = likenesses or [np.full(sizes.size, np.nan)] * len(query.questions)
     first, *others = [
-        ranking.score(keywords.scores_of_packed(found.keywords, sizes, question.wanted), cosine)
-        for question, cosine in zip(query.questions, cosines, strict=True)
+        ranking.score(keywords.scores_of_packed(found.keywords, sizes, question.wanted), likeness)
+        for question, likeness in zip(query.questions, likenesses, strict=True)
     ]
-    scored = Scored(found, first, not np.isnan(cosines[0]).any())
+    scored = Scored(found, first, not np.isnan(likenesses[0]).any())
     if not sizes.size:
         return scored
     scores = _reranked(who, scored, query.questions[0]) if reranking.is_on() else first
@@ -97,6 +98,12 @@ def _vectors(survey: Survey, query: Query) -> list[Vectors]:
     common = COMMON_SHARE * Vector.from_binary(survey.mean_vector).to_numpy()
     vectors = [one.vector - common for one in query.questions if one.vector is not None]
     return vectors if len(vectors) == len(query.questions) else []
+
+
+def _likeness(products: ranking.Scores) -> ranking.Scores:
+    """Give back what unrelated texts lost with the common share, so that they stay at about 0."""
+    embedder = get_embedder()
+    return embedder.likeness(products + COMMON_SHARE * embedder.unrelated_cosine())
 
 
 def _reranked(who: Principal, scored: Scored, question: Question) -> NDArray[np.float64]:

@@ -14,6 +14,7 @@ from core.schemas import or_else
 from search import keywords, terms
 from search.embeddings import EmbedderDown, get_embedder
 from search.embeddings.base import Vectors
+from search.thresholds import CONTEXT_FADING, CONTEXT_WEIGHT
 
 MAX_QUERY_CHARACTERS = 100_000
 # About what an embedding model reads, and the most that is taken for a question inside a longer message.
@@ -21,9 +22,6 @@ READ_WHOLE, LONGEST_QUESTION = 1000, 300
 # Of a run of questions that ends a long message. Each costs an embedding and a search.
 CLOSING_QUESTIONS = 5
 CONTEXT_CHARACTERS = 600
-# What earlier turns count for beside a question of one word that carries meaning. Each further word takes
-# some of that away, since a question that names its own subject may well have changed it.
-CONTEXT_WEIGHT, CONTEXT_FADING = 0.8, 0.65
 
 Context = Annotated[
     str | list[str] | None,

@@ -1,6 +1,7 @@
-"""One score for passages and memories, from a text's cosine and its keywords.
+"""One score for passages and memories, from a text's keywords and its likeness to the query.
 
-The weights were chosen on half of the sample data, and checked on the rest; see docs/benchmarks.md.
+A likeness is a cosine on the scale of `search.thresholds`, where the weights are. NaN means that the text
+has no vector yet.
 """
 
 import math
@@ -9,38 +10,43 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from search.embeddings import Embedder
+from search.thresholds import KEYWORD_WEIGHT, LEAST_SUPPORT, NEIGHBOUR_WEIGHT, RELEVANT, SURE_MATCH
 
 Scores = NDArray[np.floating[Any]]
 
-# BM25 grows with the logarithm of the number of texts. This many times that is a match of a few rare words.
-SURE_MATCH = 2.7
-KEYWORD_WEIGHT = 0.6
-# Shared words count for more in a text that is near in meaning, and for this much in one that is not.
-LEAST_SUPPORT = 0.5
-# An answer often lies just past the passage that names its subject.
-NEIGHBOUR_WEIGHT = 0.45
-# A relevant text's score lies this far along the way from that of unrelated texts to 1.
-RELEVANCE = 0.3
 
-
-def score(keyword: Scores, cosine: Scores, *, among: int = 0) -> NDArray[np.float64]:
-    """A NaN cosine means not embedded yet, and counts as an average one. For a part, `among` counts all.
+def score(keyword: Scores, likeness: Scores, *, among: int = 0) -> NDArray[np.float64]:
+    """Join the two measures of each text. For a part of the texts, `among` counts all.
 
     The keyword score is squared and never standardised. So one chance word adds next to nothing, and several
     rare ones prevail, even in a language that the model does not know.
     """
-    if keyword.shape != cosine.shape:
-        raise ValueError(f"There are {keyword.size} keyword scores for {cosine.size} cosines.")
-    missing = np.isnan(cosine)
-    meaning = cosine.astype(np.float64)
-    if missing.any():
-        meaning[missing] = 0 if missing.all() else cosine[~missing].mean()
+    if keyword.shape != likeness.shape:
+        raise ValueError(f"There are {keyword.size} keyword scores for {likeness.size} likenesses.")
+    meaning = with_guesses(keyword, likeness).astype(np.float64)
     evidence = keyword / (SURE_MATCH * math.log((among or keyword.size) + 2))
     scores: NDArray[np.float64] = meaning + KEYWORD_WEIGHT * np.square(evidence) * (
         np.maximum(meaning, 0) + LEAST_SUPPORT
     )
     return scores
+
+
+def with_guesses(keyword: Scores, likeness: Scores) -> Scores:
+    """Guess the likeness of each text that has no vector yet, from its keywords.
+
+    Without a shared word it counts as average. With the best match of all, it counts as much as the nearest
+    text and its neighbour can reach together, so that what has just been stored is found at once.
+    """
+    missing = np.isnan(likeness)
+    if not missing.any():
+        return likeness
+    if missing.all():
+        return np.zeros_like(likeness)
+    average, nearest = np.nanmean(likeness), np.nanmax(likeness)
+    match = np.square(keyword[missing] / (keyword.max() or 1))
+    guessed = likeness.copy()
+    guessed[missing] = average + match * (1 + NEIGHBOUR_WEIGHT) * (nearest - average)
+    return guessed
 
 
 def with_neighbours(
@@ -80,26 +86,24 @@ def _beside(values: NDArray[Any], firsts: NDArray[np.intp] | None) -> NDArray[An
 
 
 def are_relevant(
-    scores: Scores, keyword: Scores, cosine: Scores, firsts: NDArray[np.intp], embedder: Embedder
+    scores: Scores, keyword: Scores, likeness: Scores, firsts: NDArray[np.intp]
 ) -> NDArray[np.bool_]:
     """Those that bear on the query, and the passages beside them. Without a vector, a shared word will do."""
-    missing = np.isnan(cosine)
-    unrelated = 0 if missing.all() else embedder.unrelated_cosine()
-    bearing = np.where(missing, keyword > 0, scores >= unrelated + RELEVANCE * (1 - unrelated))
+    bearing = np.where(np.isnan(likeness), keyword > 0, scores >= RELEVANT)
     relevant: NDArray[np.bool_] = bearing | _beside(bearing, firsts)
     return relevant
 
 
 def the_best(scores: Scores, count: int) -> NDArray[np.intp]:
-    """In no order."""
+    """The numbers of the highest scores, in no order."""
     return np.argpartition(scores, -count)[-count:] if count < scores.size else np.arange(scores.size)
 
 
 def best_first(scores: Scores) -> NDArray[np.intp]:
-    """Equal scores keep their order."""
+    """The scores' numbers, highest first. Equal scores keep their order."""
     return np.argsort(-scores, kind="stable")
 
 
-def rank(keyword: Scores, cosine: Scores) -> NDArray[np.intp]:
+def rank(keyword: Scores, likeness: Scores) -> NDArray[np.intp]:
     """Passage numbers, best first, from scores in reading order."""
-    return best_first(with_neighbours(score(keyword, cosine)))
+    return best_first(with_neighbours(score(keyword, likeness)))

@@ -26,6 +26,13 @@ SHARE = 0.6
 # A model that gives no text this chance of being the answer has nothing to add: its order is then noise.
 LEAST_CHANCE = 0.1
 
+_TRIAL = ("A question?", ["An answer.", "Another one."])
+TRIAL_SECONDS = 10
+_SHAPE = (
+    "SAYSO_RERANK_URL must be a whole route that takes `query` and `documents`, and answers with `results` "
+    "or `data`, each with `index` and `relevance_score`."
+)
+
 Scorer = Callable[[str, Sequence[str]], Sequence[float]]
 
 
@@ -34,11 +41,17 @@ def is_on() -> bool:
 
 
 def prepare() -> None:
-    """Download and load a local model. Call this at start-up, so that no round waits for it."""
-    if is_on() and not settings.SAYSO_RERANK_URL:
+    """Download and load a local model, or try the endpoint. Call this at start-up.
+
+    Raises ImproperlyConfigured for a fault that waiting will not mend, which every round would meet again.
+    """
+    if settings.SAYSO_RERANK_URL:
+        _try_endpoint()
+    elif is_on():
         local = _local(settings.SAYSO_RERANK_MODEL, Path(settings.SAYSO_MODELS_DIR))
         library.fetch(settings.SAYSO_RERANK_MODEL, local.folder, "SAYSO_RERANK_MODEL")
-        local("A question?", ["An answer."])
+        if np.shape(local(*_TRIAL)) != (len(_TRIAL[1]),):
+            raise ImproperlyConfigured("SAYSO_RERANK_MODEL does not give one score for each text.")
 
 
 def reorder(question: Question, texts: Sequence[str], first_scores: Scores) -> NDArray[np.intp]:
@@ -109,14 +122,41 @@ def _client(process_id: int) -> Any:
     return httpx.Client()
 
 
-def _endpoint(question: str, texts: Sequence[str]) -> Sequence[float]:
-    """As Cohere, Jina, vLLM and llama.cpp take it."""
+def _try_endpoint() -> None:
+    """Its errors never quote the answer or the address, which may hold a secret."""
+    import httpx
+
+    try:
+        _endpoint(*_TRIAL, seconds=TRIAL_SECONDS)
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol):
+        raise ImproperlyConfigured("SAYSO_RERANK_URL must be an http:// or https:// address.") from None
+    except (httpx.LocalProtocolError, UnicodeEncodeError):
+        raise ImproperlyConfigured("SAYSO_RERANK_KEY holds a character that a header cannot carry.") from None
+    except httpx.RequestError as error:
+        _warn_of_outage(type(error).__name__)
+    except httpx.HTTPStatusError as error:
+        status = error.response.status_code
+        if status < 500 and status not in (408, 429):
+            suspects = "SAYSO_RERANK_KEY" if status in (401, 403) else f"SAYSO_RERANK_MODEL. {_SHAPE}"
+            raise ImproperlyConfigured(f"The reranker answered {status}. Check {suspects}") from None
+        _warn_of_outage(f"status {status}")
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise ImproperlyConfigured(f"The reranker's answer has no score for each text. {_SHAPE}") from None
+
+
+def _warn_of_outage(cause: str) -> None:
+    logger.warning("The reranker is down (%s). The first ranking stands until it answers.", cause)
+
+
+def _endpoint(question: str, texts: Sequence[str], seconds: float = 0) -> Sequence[float]:
+    """Score the texts at an endpoint like those of Cohere, Jina, Voyage, vLLM and llama.cpp."""
     model, key = settings.SAYSO_RERANK_MODEL, settings.SAYSO_RERANK_KEY.strip()
     response = _client(os.getpid()).post(
         settings.SAYSO_RERANK_URL,
         json={"query": question, "documents": list(texts)} | ({"model": model} if model else {}),
         headers={"Authorization": f"Bearer {key}"} if key else {},
-        timeout=settings.SAYSO_RERANK_MILLISECONDS / 1000,
+        timeout=seconds or settings.SAYSO_RERANK_MILLISECONDS / 1000,
     )
-    found = {one["index"]: one["relevance_score"] for one in response.raise_for_status().json()["results"]}
+    answer = response.raise_for_status().json()
+    found = {one["index"]: float(one["relevance_score"]) for one in answer.get("results") or answer["data"]}
     return [found[number] for number in range(len(texts))]

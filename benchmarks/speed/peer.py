@@ -11,6 +11,8 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
+from search.embeddings import default_model
+
 if not settings.configured:
     settings.configure(
         ROOT_URLCONF=__name__,
@@ -23,7 +25,7 @@ if not settings.configured:
             "UNAUTHENTICATED_USER": None,
         },
         SAYSO_MODELS_DIR=os.environ["PEER_MODELS_DIR"],
-        SAYSO_EMBEDDING_MODEL="Xenova/all-MiniLM-L6-v2",
+        SAYSO_EMBEDDING_MODEL=default_model.NAME,
         SAYSO_EMBEDDING_URL="",
         SAYSO_EMBEDDING_KEY="",
         SAYSO_EMBEDDING_DIMENSIONS=0,

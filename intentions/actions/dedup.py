@@ -89,7 +89,7 @@ def _neighbours(who: Principal, content: str, digest: str, vector: Any) -> list[
         queries.intentions_of(who, who.required_person_id)
         .alias(over_at=Coalesce("resolved_at", "lapses_at"))
         .annotate(cosine=cosine)
-        .filter(Q(over_at__gt=since), cosine__gte=sameness.FARTHEST_COSINE)
+        .filter(Q(over_at__gt=since), cosine__isnull=False)
         .order_by("-cosine", "-over_at")
     )
     fields = ("pk", "content", "content_digest", "present_status", "refreshed_in_rounds", "cosine")

@@ -142,30 +142,30 @@ class Search:
     def _best_first(
         self, question: Question, cosines: Later[Scores], relevant_only: bool
     ) -> Iterator[tuple[Pick, float]]:
-        keyword, cosine = self._measure(question, cosines)
+        keyword, likeness = self._measure(question, cosines)
         if self.directories:
-            scores = self._score_in_parts(keyword, cosine)
-            numbers, raised = self._look_closer(question, keyword, cosine, scores)
+            scores = self._score_in_parts(keyword, likeness)
+            numbers, raised = self._look_closer(question, keyword, likeness, scores)
         else:
-            scores = ranking.score(keyword, cosine)
+            scores = ranking.score(keyword, likeness)
             numbers, raised = np.arange(scores.size), ranking.with_neighbours(scores, self.firsts)
         if relevant_only:
-            bearing = ranking.are_relevant(scores, keyword, cosine, self.firsts, get_embedder())[numbers]
+            bearing = ranking.are_relevant(scores, keyword, likeness, self.firsts)[numbers]
             numbers, raised = numbers[bearing], raised[bearing]
         order = ranking.best_first(raised)
         return self._picks(numbers[order], raised[order])
 
     def _measure(self, question: Question, cosines: Later[Scores]) -> tuple[Scores, Scores]:
-        """Every passage's keyword score, and its cosine or an estimate of that."""
+        """Every passage's keyword score, and its likeness or an estimate of that."""
         stored = dict(self._indexes())
         if len(stored) < len(self.loose):
             raise Overtaken
         estimates = self._estimate(question.vector)
         postings = segments.ask_for_postings(self.selection.segments, self.directories, question.wanted)
         indexes = [*(stored[source.parsed.id] for source in self.loose), *postings()]
-        return keywords.keyword_scores(indexes, question.wanted), np.concatenate(
-            [cosines(), *estimates], dtype=np.float32 if estimates else None
-        )
+        every = np.concatenate([cosines(), *estimates], dtype=np.float32 if estimates else None)
+        likeness = every if question.vector is None else get_embedder().likeness(every)
+        return keywords.keyword_scores(indexes, question.wanted), likeness
 
     def _estimate(self, vector: Vectors | None) -> list[Scores]:
         """Each segment's cosines. Sketches are too large to keep, so another question reads them again."""
@@ -186,13 +186,11 @@ class Search:
         edges = np.cumsum([self.firsts[len(self.loose)], *(one.lengths.size for one in self.directories)])
         return [slice(start, end) for start, end in pairwise(edges.tolist())]
 
-    def _score_in_parts(self, keyword: Scores, cosine: Scores) -> Scores:
+    def _score_in_parts(self, keyword: Scores, likeness: Scores) -> Scores:
         """A segment at a time, because scoring needs several times the memory of its result."""
-        known, scores = ~np.isnan(cosine), np.empty(cosine.size, np.float32)
-        average = float(cosine.mean(where=known)) if known.any() and not known.all() else 0
+        guessed, scores = ranking.with_guesses(keyword, likeness), np.empty(likeness.size, np.float32)
         for span in (slice(0, self._segment_spans[0].start), *self._segment_spans):
-            filled = np.where(known[span], cosine[span], average)
-            scores[span] = ranking.score(keyword[span], filled, among=scores.size)
+            scores[span] = ranking.score(keyword[span], guessed[span], among=scores.size)
         return scores
 
     def _candidates(self, scores: Scores, mean: float) -> Numbers:
@@ -212,7 +210,7 @@ class Search:
         return best
 
     def _look_closer(
-        self, question: Question, keyword: Scores, cosine: Scores, scores: Scores
+        self, question: Question, keyword: Scores, likeness: Scores, scores: Scores
     ) -> tuple[Numbers, Scores]:
         """Make the best packed passages' scores exact, in place. Gives all that are, with final scores."""
         mean = float(scores.mean())
@@ -221,14 +219,13 @@ class Search:
             return ranking.some_with_neighbours(numbers, scores, self.firsts, mean)
 
         def make_exact(numbers: Numbers) -> None:
-            numbers = numbers[~np.isnan(cosine[numbers])]
+            numbers = numbers[~np.isnan(likeness[numbers])]
             if question.vector is not None and numbers.size:
                 texts = self._texts_of(numbers)
                 ids, positions = self.packed_ids[texts - len(self.loose)], numbers - self.firsts[texts]
-                cosine[numbers] = segments.exact_cosines(
-                    self.selection.who.tenant_id, ids, positions, question.vector
-                )
-                scores[numbers] = ranking.score(keyword[numbers], cosine[numbers], among=scores.size)
+                exact = segments.exact_cosines(self.selection.who.tenant_id, ids, positions, question.vector)
+                likeness[numbers] = get_embedder().likeness(exact)
+                scores[numbers] = ranking.score(keyword[numbers], likeness[numbers], among=scores.size)
 
         make_exact(best := self._candidates(scores, mean))
         # A passage's rank also depends on the two beside it.

@@ -103,14 +103,19 @@ def prepare(run_dir: Path, *options: str) -> None:
 
 
 def warm_up() -> None:
-    """Load the models before forking: no request waits for them, and every child shares one copy."""
+    """Fetch and load the local models, before any fork: no request waits, and every child shares one copy."""
     from search import reranking
     from search.embeddings import prepare_embedder
     from search.sameness import lexicon
 
-    if not settings.SAYSO_EMBEDDING_URL:  # an endpoint's connection must not be shared
-        prepare_embedder()
-    reranking.prepare()
+    # An endpoint is tried by `prepare`, since its connection must not be shared.
+    try:
+        if not settings.SAYSO_EMBEDDING_URL:
+            prepare_embedder()
+        if not settings.SAYSO_RERANK_URL:
+            reranking.prepare()
+    except ImproperlyConfigured as error:
+        raise InstallationError(str(error)) from error
     lexicon.look_up("ready")
     gc.freeze()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):

@@ -61,8 +61,8 @@ def serve(
 
         shutil.rmtree(run_dir / "metrics", ignore_errors=True)  # the last run's counters
         project.preload(run_dir / "metrics")
-        project.prepare(run_dir, f"--verbosity={int(advise)}")
         project.warm_up()
+        project.prepare(run_dir, f"--verbosity={int(advise)}")
 
         Address.find_free(address.ip, address.port)  # a first start takes long enough to lose the port
         with started(application):

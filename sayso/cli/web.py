@@ -18,8 +18,8 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
         children = [parts.web(address, run_dir)]
         installation.remember_address(address.url)
         project.preload(run_dir / "metrics")
-        project.prepare(run_dir, "--no-migrate")
         project.warm_up()
+        project.prepare(run_dir, "--no-migrate")
         with started(children):
             say(f"Listening at {address.url}")
             supervise(children)

@@ -25,6 +25,8 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
     with project.separate_part(installation) as run_dir:
         children = parts.workers(queues, run_dir)
         project.preload(run_dir / "metrics")
+        if "embed" in queues:
+            project.warm_up()
         project.prepare(run_dir, "--no-migrate")
         with started(children):
             say(f"Working on {', '.join(queues)}")

@@ -4,6 +4,7 @@ import hashlib
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from django.core.exceptions import ImproperlyConfigured
@@ -25,6 +26,7 @@ _PROBE_TEXTS = (
 )
 
 Vectors = NDArray[np.float32]
+Cosines = TypeVar("Cosines", float, NDArray[np.floating[Any]])
 
 
 class EmbedderDown(Exception):
@@ -60,12 +62,17 @@ class Embedder(ABC):
         vector: Vectors = self._embed([text], self._options.query_prefix)[0]
         return vector
 
+    def likeness(self, cosine: Cosines) -> Cosines:
+        """Put this model's cosines on the scale of `search.thresholds`: about 0 if unrelated, 1 if equal."""
+        unrelated = self.unrelated_cosine()
+        return (cosine - unrelated) / (1 - unrelated)
+
     def unrelated_cosine(self) -> float:
         """What the model gives a question and a text that share nothing: about 0 for some, 0.7 for others."""
         if self._unrelated is None:
             try:
                 questions = self._embed(_PROBE_QUESTIONS, self._options.query_prefix)
-                self._unrelated = max(0.0, float((questions @ self.embed(_PROBE_TEXTS).T).mean()))
+                self._unrelated = float(np.clip((questions @ self.embed(_PROBE_TEXTS).T).mean(), 0, 0.99))
             except EmbedderDown:
                 return 0
         return self._unrelated

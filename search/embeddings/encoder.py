@@ -49,19 +49,12 @@ class Encoder:
 
 def _tokenizer(folder: Path) -> Callable[[str], list[int]]:
     """A "[SEP]" that someone typed is text to it, not an instruction to the model."""
-    library: Any = tokenizers
-    tokenizer = library.Tokenizer.from_file(str(folder / TOKENIZER))
-    if library.__version__.startswith("0."):  # which the sentence-transformers extra needs
-        os.environ["TOKENIZERS_PARALLELISM"] = "false"
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(_token_limit(folder))
-        tokenizer.encode_special_tokens = True
-        return lambda text: tokenizer.encode(text).ids
-    library.set_max_threads(1)
-    tokenizer.padding = None
-    tokenizer.truncation = library.Truncation(max_length=_token_limit(folder))
-    compiled = tokenizer.compile()
-    return lambda text: compiled.encode(text, encode_special_tokens=True).ids
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"  # a pool of threads would not survive the servers' fork
+    tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_token_limit(folder))
+    tokenizer.encode_special_tokens = True
+    return lambda text: tokenizer.encode(text).ids
 
 
 def _token_limit(folder: Path) -> int:

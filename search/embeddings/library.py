@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import ImproperlyConfigured
 
-from core.services.downloads import download_model
+from core.services.downloads import DownloadFailed, download_model, list_files
 from search.embeddings.base import Vectors
 
 # In order of preference. The last two list the shards of a large model.
@@ -53,15 +53,11 @@ def fetch(model: str, folder: Path, setting: str) -> None:
         raise ImproperlyConfigured(f"{setting} names a model that needs a library. {ADVICE}")
     if is_folder(model):
         return
-    import huggingface_hub  # large, and needed only this once
-
     try:
-        download_model(
-            model, folder, lambda: needed_of(huggingface_hub.list_repo_files(model)), folder.is_dir
-        )
-    except Exception as error:  # the hub's client and its HTTP library share no base class
+        download_model(model, folder, lambda: needed_of(list_files(model)), folder.is_dir)
+    except (DownloadFailed, OSError) as error:
         raise ImproperlyConfigured(
-            f"The model {model!r} could not be downloaded ({type(error).__name__}). Check {setting}."
+            f"The model {model!r} could not be downloaded ({error}). Check {setting}."
         ) from error
 
 

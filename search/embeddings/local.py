@@ -39,6 +39,7 @@ class LocalEmbedder(Embedder):
             self._unit_rows(["A first sentence."])
         except EmbedderDown as error:
             raise ImproperlyConfigured(f"{error} Check SAYSO_EMBEDDING_MODEL.") from error
+        self.unrelated_cosine()  # measured once, for every fork
 
     def _compute(self, texts: Sequence[str]) -> Vectors:
         encoder = self._encoder or self._load()

@@ -1,13 +1,18 @@
 """Where a local model's files come from: the operator's folder, or the Hugging Face hub."""
 
+import logging
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-from core.services.downloads import download_model
-from search.embeddings import library
+from core.services.downloads import DownloadFailed, download_model, list_files
+from search.embeddings import default_model, library
 from search.embeddings.base import identity
+
+logger = logging.getLogger(__name__)
 
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
@@ -67,20 +72,18 @@ class HubModel(Folder):
 
     def fetch(self) -> None:
         try:
-            download_model(self.name, self.path, self._needed, lambda: bool(self._stored_weights()))
-        except ImproperlyConfigured:
-            raise
-        except Exception as error:  # the hub's client and its HTTP library share no base class
+            download_model(
+                self.name, self.path, self._needed, lambda: bool(self._stored_weights()), self._finish
+            )
+        except (DownloadFailed, OSError) as error:
             raise ImproperlyConfigured(
                 f"The embedding model {self.name!r} could not be downloaded to {self.path} "
-                f"({type(error).__name__}). Check the name and the connection, "
+                f"({error}). Check the name and the connection, "
                 "or set SAYSO_EMBEDDING_MODEL to a folder that holds the model."
             ) from error
 
     def _needed(self) -> list[str]:
-        import huggingface_hub  # large, and needed only this once
-
-        offered = huggingface_hub.list_repo_files(self.name)
+        offered = list_files(self.name)
         weights = _best_weights(offered.__contains__)
         if weights not in WEIGHTS or TOKENIZER not in offered:
             if library.is_installed():
@@ -92,10 +95,35 @@ class HubModel(Folder):
         wanted = (TOKENIZER, POOLING, *LIMITS, f"{weights}_data", weights)
         return [name for name in wanted if name in offered]
 
+    def _finish(self, draft: Path) -> None:
+        """Its files are used as they come."""
+
+
+class DefaultModel(HubModel):
+    """The same model on every machine, whichever of its exports the hub or a mirror offers."""
+
+    def __init__(self, models_dir: Path) -> None:
+        super().__init__(default_model.NAME, models_dir)
+        self.path = self.path.with_name(f"{self.path.name}--int8")
+
+    def _needed(self) -> list[str]:
+        return [POOLING, TOKENIZER, default_model.DOWNLOADED_WEIGHTS]
+
+    def _finish(self, draft: Path) -> None:
+        logger.info("Quantising the model. That takes a few seconds, once for this machine.")
+        program = [sys.executable, "-P", "-m", f"{default_model.__name__}.build"]
+        if status := subprocess.run([*program, draft], check=False).returncode:
+            raise ImproperlyConfigured(
+                f"The embedding model in {draft} could not be quantised (exit status {status}). "
+                "That needs about 800 MB of memory and 400 MB of disk. If both are free, delete that folder."
+            )
+
 
 def find_source(model: str, models_dir: Path) -> Folder:
     if library.is_folder(model):
         return Folder(library.folder_of(model, models_dir))
+    if model == default_model.NAME:
+        return DefaultModel(models_dir)
     # As in that library, a bare name is one of its own models.
     return HubModel(model if "/" in model else f"sentence-transformers/{model}", models_dir)
 

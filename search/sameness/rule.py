@@ -5,23 +5,13 @@ The less of the difference in wording a dictionary explains, the nearer the vect
 
 from itertools import pairwise, product
 
+from search import thresholds
+from search.embeddings import get_embedder
 from search.sameness import grammar
 from search.sameness.lexicon import Kind
-from search.sameness.roles import roles_differ
+from search.sameness.word_order import changes_who_does_what
 from search.sameness.wording import Word, Wording, normalise, read
 
-# Changing one name in a short text can cost this much.
-FARTHEST_COSINE = 0.25
-# From here a text is worth naming as similar, however it is worded.
-NEIGHBOUR_COSINE = 0.60
-# Every word has its counterpart.
-PARAPHRASE_COSINE = 0.65
-# One text has words that the other has nothing for.
-ADDITION_COSINE = 0.75
-# Each has such words.
-REWORDING_COSINE = 0.80
-# One word stands in another's place, or narrows a noun. This is how near misses look.
-NEAR_MISS_COSINE = 0.85
 NEVER = float("inf")
 
 _TELLING_FUNCTION_WORDS = grammar.PREPOSITIONS | grammar.LINKS
@@ -31,31 +21,34 @@ def same_meaning(a: str, b: str, cosine: float) -> bool:
     """Whether the two say the same. `cosine` is that of their embeddings."""
     if normalise(a) == normalise(b):
         return True
+    likeness = get_embedder().likeness(cosine)
     # Sorted, so that the answer cannot depend on which text came first.
-    return bool(cosine >= NEIGHBOUR_COSINE and cosine >= _cosine_needed(*map(read, sorted([a, b]))))
+    return bool(likeness >= thresholds.SIMILAR and likeness >= _likeness_needed(*map(read, sorted([a, b]))))
 
 
 def similar_meaning(a: str, b: str, cosine: float) -> bool:
     """Whether one is worth naming beside the other: they share a topic, or most of their words."""
     ours, theirs = (set(normalise(text).split()) for text in (a, b))
-    return cosine >= NEIGHBOUR_COSINE or 2 * len(ours & theirs) > len(ours | theirs)
+    share_most_words = 2 * len(ours & theirs) > len(ours | theirs)
+    needed = thresholds.SIMILAR_WORDING if share_most_words else thresholds.SIMILAR
+    return get_embedder().likeness(cosine) >= needed
 
 
-def _cosine_needed(a: Wording, b: Wording) -> float:
+def _likeness_needed(a: Wording, b: Wording) -> float:
     if a.tokens == b.tokens:
-        return PARAPHRASE_COSINE
+        return thresholds.PARAPHRASE
     if not (a.is_english and b.is_english) or any(differs(a, b) for differs in _DECISIVE_CHECKS):
         return NEVER
     if (edit := _single_edit(a, b)) is not None:
         # Whoever changes one word and leaves the rest means that word, unless it is a synonym.
         changes_sense = edit & _TELLING_FUNCTION_WORDS or _unmatched(a, b) or _unmatched(b, a)
-        return NEVER if changes_sense else NEAR_MISS_COSINE
+        return NEVER if changes_sense else thresholds.NEAR_MISS
     only_a, only_b = _unexplained(a, b), _unexplained(b, a)
     if len(only_a) == len(only_b) == 1 or _narrows(a, only_a) or _narrows(b, only_b):
-        return NEAR_MISS_COSINE
+        return thresholds.NEAR_MISS
     if only_a and only_b:
-        return REWORDING_COSINE
-    return ADDITION_COSINE if only_a or only_b else PARAPHRASE_COSINE
+        return thresholds.REWORDING
+    return thresholds.ADDITION if only_a or only_b else thresholds.PARAPHRASE
 
 
 def _unmatched(ours: Wording, theirs: Wording) -> list[Word]:
@@ -140,5 +133,5 @@ _DECISIVE_CHECKS = (
     _words_oppose,
     _function_words_oppose,
     _times_differ,
-    roles_differ,
+    changes_who_does_what,
 )

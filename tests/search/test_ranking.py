@@ -32,6 +32,14 @@ def test_a_passage_awaiting_its_vector_ranks_between_good_and_poor_ones():
     assert order([0, 0, 0], [0.1, NAN, 0.7]) == [2, 1, 0]
 
 
+def test_a_passage_awaiting_its_vector_comes_first_if_it_alone_has_the_rare_word():
+    assert order([0, 0, 0, 0, 2], [0.6, 0.6, 0.1, 0.1, NAN])[0] == 4
+
+
+def test_a_poorer_keyword_match_awaiting_its_vector_does_not_displace_the_answer():
+    assert order([6, 0, 0, 0, 2], [0.6, 0.1, 0.1, 0.1, NAN])[0] == 0
+
+
 def test_the_neighbours_of_a_match_follow_it():
     assert order([0, 0, 0, 7, 0, 0], [NAN] * 6) == [3, 2, 4, 0, 1, 5]
 
@@ -42,5 +50,5 @@ def test_equal_scores_keep_reading_order(count):
 
 
 def test_scores_of_different_lengths_are_refused():
-    with pytest.raises(ValueError, match="2 keyword scores for 1 cosines"):
+    with pytest.raises(ValueError, match="2 keyword scores for 1 likenesses"):
         order([1, 2], [0.5])

@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.utils import dateformat, timezone
 
 from search import reranking
@@ -29,7 +30,7 @@ class Handler(BaseHTTPRequestHandler):
         ]
         self.send_response(self.server.status)
         self.end_headers()
-        self.wfile.write(json.dumps({"results": results[::-1]}).encode())
+        self.wfile.write(json.dumps(self.server.shape(results[::-1])).encode())
 
     def log_message(self, *_):
         pass
@@ -40,6 +41,7 @@ def endpoint(settings):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.status, server.may_answer = [], 200, threading.Event()
         server.may_answer.set()
+        server.shape = lambda results: {"results": results}
         settings.SAYSO_RERANK_URL = f"http://127.0.0.1:{server.server_port}/v2/rerank"
         settings.SAYSO_RERANK_MODEL, settings.SAYSO_RERANK_KEY = "a-model", "a-key"
         settings.SAYSO_RERANK_MILLISECONDS = 20_000
@@ -78,6 +80,33 @@ def test_after_a_failure_or_the_deadline_the_first_ranking_stands(endpoint, sett
     assert (order(), "cat" in caplog.text) == ([0, 2, 1], False)
 
 
+def test_an_answer_in_voyages_shape_is_understood(endpoint):
+    endpoint.shape = lambda results: {"object": "list", "data": results}
+    reranking.prepare()
+    assert order() == [2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"status": 401}, "answered 401. Check SAYSO_RERANK_KEY"),
+        ({"status": 404}, "answered 404.*must be a whole route"),
+        ({"shape": lambda results: [{"index": 0, "score": 1}]}, "no score for each text"),
+        ({"shape": lambda results: {"results": results[:1]}}, "no score for each text"),
+    ],
+)
+def test_an_endpoint_that_cannot_work_stops_the_start_with_the_cause(endpoint, fault, cause):
+    vars(endpoint).update(fault)
+    with pytest.raises(ImproperlyConfigured, match=cause):
+        reranking.prepare()
+
+
+def test_an_endpoint_that_is_only_down_does_not_stop_the_start(endpoint, caplog):
+    endpoint.status = 503
+    reranking.prepare()
+    assert "The reranker is down (status 503)" in caplog.text
+
+
 @pytest.mark.heavy
 @needs_the_extra
 def test_a_local_model_reorders(settings):
@@ -92,7 +121,7 @@ def test_a_local_model_reorders(settings):
 
 @pytest.mark.heavy
 @needs_the_extra
-def test_a_multilingual_model_is_one_setting(settings):
+def test_a_model_without_onnx_weights_is_one_setting(settings):
     settings.SAYSO_EMBEDDING_MODEL = "paraphrase-multilingual-MiniLM-L12-v2"
     prepare_embedder()
     german = get_embedder().embed(["Der Zug fährt um acht.", "Die Miete ist monatlich fällig.", "Es regnet."])

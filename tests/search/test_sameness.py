@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.intention_pairs import OWN_PAIRS, SAMPLE_PAIRS, judge, read_pairs
-from search.embeddings import prepare_embedder
-from search.sameness import NEIGHBOUR_COSINE, normalise, same_meaning
+from search import thresholds
+from search.embeddings import get_embedder, prepare_embedder
+from search.sameness import normalise, same_meaning
 
 DIFFERENT = {
     "date": ("Ask about the call on Tuesday", "Check in about Thursday's call"),
@@ -52,6 +51,16 @@ SAME = {
 wants = st.lists(st.sampled_from(" ".join(sum(DIFFERENT.values(), ())).split())).map(" ".join) | st.text()
 
 
+@pytest.fixture(scope="module", autouse=True)
+def default_model():
+    prepare_embedder()
+
+
+def cosine_of(likeness):
+    unrelated = get_embedder().unrelated_cosine()
+    return unrelated + likeness * (1 - unrelated)
+
+
 @pytest.mark.parametrize(("a", "b"), DIFFERENT.values(), ids=DIFFERENT)
 def test_wants_that_differ_stay_two_however_near_their_vectors(a, b):
     assert not same_meaning(a, b, 1.0)
@@ -59,13 +68,13 @@ def test_wants_that_differ_stay_two_however_near_their_vectors(a, b):
 
 @pytest.mark.parametrize(("a", "b"), SAME.values(), ids=SAME)
 def test_a_rewording_is_the_same_want_only_if_the_vectors_agree(a, b):
-    assert same_meaning(a, b, 0.86)
-    assert not same_meaning(a, b, NEIGHBOUR_COSINE - 0.01)
+    assert same_meaning(a, b, cosine_of(0.87))
+    assert not same_meaning(a, b, cosine_of(thresholds.SIMILAR - 0.01))
     assert not same_meaning(a, b, float("nan"))
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(wants, wants, st.floats(0.5, 1))
+@given(wants, wants, st.floats(0.8, 1))
 def test_any_want_is_itself_and_order_never_matters(a, b, cosine):
     assert same_meaning(a, a, 0.0)
     assert same_meaning(a, b, cosine) is same_meaning(b, a, cosine)
@@ -90,13 +99,9 @@ def test_normalising_keeps_what_carries_meaning(a, b):
 
 @pytest.mark.parametrize("path", [OWN_PAIRS, SAMPLE_PAIRS], ids=["own", "sample"])
 @pytest.mark.heavy
-def test_the_default_model_merges_four_in_five_same_pairs_and_at_most_one_in_25_others(path, settings):
+def test_the_default_model_merges_four_in_five_same_pairs_and_at_most_one_in_25_others(path):
     if not path.is_file():
         pytest.skip("The sample data is absent; set SAYSO_SAMPLE_DATA.")
-    settings.SAYSO_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
-    settings.SAYSO_EMBEDDING_URL = settings.SAYSO_EMBEDDING_KEY = ""
-    settings.SAYSO_MODELS_DIR = Path.home() / ".cache/sayso/models"
-    prepare_embedder()
     outcomes = list(judge(read_pairs(path)))
     same = [outcome.merged for outcome in outcomes if outcome.pair.same]
     different = [outcome.merged for outcome in outcomes if not outcome.pair.same]

@@ -6,11 +6,11 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import huggingface_hub
 import numpy as np
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from core.services import downloads
 from search.embeddings import EmbedderDown, base, get_embedder, local, prepare_embedder
 from search.embeddings.local import LocalEmbedder
 from search.embeddings.options import Options
@@ -53,9 +53,14 @@ def hub(monkeypatch, cached):
             self.broken = set()
             self.midway = lambda name: None
 
-        def download(self, repo, name, local_dir):
+        def ask(self, command, repository, folder="", *names):
+            for name in names:
+                self.download(name, Path(folder))
+            return "\n".join(self.files)
+
+        def download(self, name, local_dir):
             if name in self.broken:
-                raise ConnectionError
+                raise downloads.DownloadFailed("ConnectError")
             self.downloads.append(name)
             (local_dir / name).parent.mkdir(parents=True, exist_ok=True)
             # In place, as some versions of the hub's client copy from their cache.
@@ -65,8 +70,7 @@ def hub(monkeypatch, cached):
             (local_dir / name).write_bytes(content)
 
     hub = Hub()
-    monkeypatch.setattr(huggingface_hub, "list_repo_files", lambda repo: hub.files)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub.download)
+    monkeypatch.setattr(downloads, "_ask_hub", hub.ask)
     return hub
 
 
@@ -240,6 +244,7 @@ def test_pooling_can_be_set_for_an_export_that_does_not_say(embedder, folder):
 
 
 def test_the_settings_give_prefixes_and_a_width(settings, embedder):
+    settings.SAYSO_EMBEDDING_MODEL, settings.SAYSO_MODELS_DIR = MODEL, MODELS_DIR
     settings.SAYSO_EMBEDDING_QUERY_PREFIX, settings.SAYSO_EMBEDDING_PASSAGE_PREFIX = "query: ", "passage: "
     query, passage = embedder.embed(["query: hello", "passage: hello"])
     assert np.array_equal(get_embedder().embed_query("hello"), query)

@@ -9,11 +9,11 @@ from search.sameness.wording import Word, Wording
 Pair = tuple[Word, Word]
 
 
-def roles_differ(a: Wording, b: Wording) -> bool:
+def changes_who_does_what(a: Wording, b: Wording) -> bool:
     pairs = _shared(_with_the_person(a), _with_the_person(b))
     verbs = [pair for pair in pairs if pair[0].meaning.kind is Kind.ACTION and pair[0].is_form_of(pair[1])]
     return _direction_differs(a, b, pairs) or any(
-        _trade_places(a, b, first, second, verbs) for first, second in combinations(pairs, 2)
+        _are_swapped(a, b, first, second, verbs) for first, second in combinations(pairs, 2)
     )
 
 
@@ -54,10 +54,10 @@ def _marker(wording: Wording, word: Word) -> str:
     )
 
 
-def _trade_places(a: Wording, b: Wording, first: Pair, second: Pair, verbs: list[Pair]) -> bool:
-    turned = first[1].place > second[1].place
+def _are_swapped(a: Wording, b: Wording, first: Pair, second: Pair, verbs: list[Pair]) -> bool:
+    is_reversed = first[1].place > second[1].place
     ours, theirs = _between(a, first[0], second[0]), _between(b, first[1], second[1])
-    if turned and ours == theirs != ():
+    if is_reversed and ours == theirs != ():
         return ours not in (("and",), ("or",))
     if not (first[0].is_noun and second[0].is_noun):
         return False
@@ -65,11 +65,11 @@ def _trade_places(a: Wording, b: Wording, first: Pair, second: Pair, verbs: list
     if any(verb.place in our_span and other.place in their_span for verb, other in verbs):
         # A passive turns the order round and keeps the meaning.
         one_is_passive = ("by" in ours) != ("by" in theirs)
-        return turned != one_is_passive and not second[0].is_decisive  # "by Friday" is no passive
-    if not turned or ("of" in ours) != ("of" in theirs):
+        return is_reversed != one_is_passive and not second[0].is_decisive  # "by Friday" is no passive
+    if not is_reversed or ("of" in ours) != ("of" in theirs):
         return False
     both = (first[0], second[0])
-    return all(word.is_number for word in both) or all(map(_is_party, both))
+    return all(word.is_number for word in both) or all(map(_is_someone, both))
 
 
 def _span(one: Word, other: Word) -> range:
@@ -81,7 +81,7 @@ def _between(wording: Wording, one: Word, other: Word) -> tuple[str, ...]:
     return tuple(token for token in tokens if token not in grammar.ARTICLES)
 
 
-def _is_party(word: Word) -> bool:
+def _is_someone(word: Word) -> bool:
     if word.is_decisive or word.text in grammar.THE_PERSON:
         return False
     return word.is_name or word.meaning.kind is Kind.PERSON

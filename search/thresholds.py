@@ -1,0 +1,39 @@
+"""Every threshold and weight that depends on the embedding model, for search and for sameness.
+
+None is a raw cosine, since unrelated texts have about 0 in one model and 0.7 in another. They are
+*likenesses* (`Embedder.likeness`), on which unrelated texts have about 0 and equal ones 1. They were chosen
+for the default model on a part of each benchmark's data, and checked on the rest: see docs/benchmarks.md.
+"""
+
+# Ranking (`search.ranking`); measured by the benchmarks `retrieval` and `recall`.
+
+# BM25 grows with the logarithm of the number of texts. This many times that is a match of a few rare words.
+SURE_MATCH = 2.7
+KEYWORD_WEIGHT = 0.6
+# Shared words count for more in a text that is near in meaning, and for this much in one that is not.
+LEAST_SUPPORT = 0.5
+# An answer often lies just past the passage that names its subject.
+NEIGHBOUR_WEIGHT = 0.45
+# A text with this score bears on the query.
+RELEVANT = 0.3
+# What all of a person's memories have in common, such as the person, tells none of them apart. This share of
+# their mean vector is taken from the query's.
+COMMON_SHARE = 0.25
+# What earlier turns count for beside a question of one word that carries meaning. Each further word takes
+# some of that away, since a question that names its own subject may well have changed it.
+CONTEXT_WEIGHT, CONTEXT_FADING = 0.8, 0.65
+
+# Whether two intentions or memories say the same (`search.sameness`); measured by `intention_pairs`.
+
+# From here a text is worth naming as similar if it shares most words. Changing one name can cost this much.
+SIMILAR_WORDING = 0.25
+# From here it is, however it is worded.
+SIMILAR = 0.60
+# From here two texts are the same, if every word has its counterpart,
+PARAPHRASE = 0.65
+# if one has words that the other has nothing for,
+ADDITION = 0.75
+# if each has such words,
+REWORDING = 0.80
+# or if one word stands in another's place, or narrows a noun. This is how near misses look.
+NEAR_MISS = 0.86
