@@ -196,6 +196,10 @@ class Domain:
     erase: Callable[[Principal, UUID], Counts] = _nothing
     grants: Sequence[type[UserGrant]] = ()
 
+    # What a restore must not undo: for each action that it notes with `core.records.journal`, how to do it
+    # again, given the ids. That runs in the tenant's transaction, and passes over ids that name no row.
+    replays: Mapping[Activity, Callable[[Principal, Collection[UUID]], object]] = field(default_factory=dict)
+
     # A confirmation's `reason` need not be listed.
     agent_words: Sequence[AgentWords] = ()
     # Removes whatever else came from deleted materials, in the deleting transaction.

@@ -7,6 +7,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+# In place of a tenant, for what is the installation's own.
+NO_TENANT = UUID(int=0)
+
 
 class Actor(models.TextChoices):
     HOST = "host", _("the application")

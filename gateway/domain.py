@@ -2,17 +2,19 @@
 
 from django.utils.translation import ngettext_lazy
 
+from core.auth import credentials
 from core.domains import Chore, Domain
 from core.models import AgentUserGrant
-from core.records import activity, round_counts
+from core.records import activity, journal, round_counts
+from core.records.activity import CoreActivity
 from core.services import files
 from gateway import activity_rows
-from gateway.actions import exports, sweeping
+from gateway.actions import erasure, exports, sweeping
 from gateway.activity import RoundActivity
 
 DOMAIN = Domain(
     name="gateway",
-    activity=[*activity.CoreActivity, *RoundActivity],
+    activity=[*CoreActivity, *RoundActivity],
     routine_activity=activity.ROUTINE,
     describe_activity=activity_rows.describe,
     receipt_wording={
@@ -23,7 +25,15 @@ DOMAIN = Domain(
     grants=[AgentUserGrant],
     follow_deletion=exports.forget_exports,
     discard_copies=exports.discard_copies,
+    replays={
+        CoreActivity.ERASURE_REQUESTED: erasure.erase_again,
+        CoreActivity.INSTALLATION_KEY_REVOKED: credentials.revoke_again,
+        CoreActivity.HOST_KEY_REVOKED: credentials.revoke_again,
+        CoreActivity.PERSONAL_KEY_REVOKED: credentials.revoke_again,
+        CoreActivity.CONNECTION_ENDED: credentials.revoke_again,
+    },
     chores=[
+        Chore(due=journal.waiting, run=journal.store_waiting),
         Chore(due=sweeping.idle_sessions, run=sweeping.end_idle_sessions),
         Chore(due=sweeping.old_exports, run=sweeping.discard_old_exports),
         Chore(due=files.left_over, run=files.remove_left_over),

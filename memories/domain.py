@@ -27,6 +27,7 @@ DOMAIN = Domain(
     # A confirmed proposal has no words left, so only what the person never agreed to goes with a file.
     agent_words=[AgentWords("memory_proposals", MemoryProposal, "text")],
     survivors=Survivors(queries.proposed_after_reading, forgetting.forget_chosen),
+    replays={activity.MemoryActivity.FORGOTTEN: forgetting.forget_again},
     goes_with_tenant={"Memories": Memory},
     chores=[
         Chore(due=forgetting.ended, run=forgetting.forget_ended),

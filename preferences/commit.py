@@ -10,7 +10,7 @@ from core.database.tenancy import advisory_lock
 from core.errors import Forbidden
 from core.models import ConfirmationStatus
 from core.principal import Principal
-from core.records import audit, deletions
+from core.records import audit, deletions, journal
 from preferences import queries
 from preferences.actions import proposals
 from preferences.activity import PreferenceActivity
@@ -92,6 +92,7 @@ def _forget(who: Principal, proposal: Proposal) -> None:
     others = queries.proposals_about(who, proposal.agent_name, proposal.key).exclude(pk=proposal.pk)
     for waiting in others.filter(status=ConfirmationStatus.PENDING):
         confirmations.settle(who, waiting, ConfirmationStatus.SUPERSEDED)
+    journal.record(who, PreferenceActivity.FORGOTTEN, list(others.values_list("pk", flat=True)))
     others.delete()
     deletions.discard_copies(who, [proposal.owner_id])
     audit.record(who, PreferenceActivity.FORGOTTEN, proposal)

@@ -3,6 +3,7 @@ from django.utils.translation import ngettext_lazy
 
 from core.domains import Domain, Tab
 from preferences import activity, activity_rows, api, personal_data, tools
+from preferences.actions import forgetting
 from preferences.confirming import ProposalKind
 from preferences.models import Preference
 
@@ -22,5 +23,6 @@ DOMAIN = Domain(
     },
     export=personal_data.export,
     erase=personal_data.erase,
+    replays={activity.PreferenceActivity.FORGOTTEN: forgetting.forget_again},
     goes_with_tenant={"Preferences": Preference},
 )

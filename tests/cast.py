@@ -224,4 +224,6 @@ def at_once(*calls):
 
 
 def stored_files():
-    return [path for path in settings.STORAGES["default"]["OPTIONS"]["location"].rglob("*") if path.is_file()]
+    """The tenants' files, without the journal."""
+    folder = settings.STORAGES["default"]["OPTIONS"]["location"]
+    return [path for path in folder.rglob("*") if path.is_file() and folder / "journal" not in path.parents]

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from core.actions import people
 from core.auth import credentials, permissions
-from core.models import Agent, Event, Person, PersonalKey
+from core.models import Agent, Event, JournalEntry, Person, PersonalKey
 from core.principal import Actor, Principal, Standing
 from intentions.actions import lifecycle as intentions
 from materials.actions import packing, sharing
@@ -45,6 +45,7 @@ class World:
         work()
         with host.inside():
             EmbeddingJob.objects.create(tenant=host.tenant, owner=self.person)
+            JournalEntry.objects.create(tenant=host.tenant, action="host_key.revoked", ids=[])
 
     def _declare(self):
         self.host.declare(

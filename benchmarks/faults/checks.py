@@ -100,7 +100,7 @@ def work_is_finished(stack: Stack, ledger: Ledger) -> Iterator[str]:
 
 def files_match_rows(stack: Stack, ledger: Ledger) -> Iterator[str]:
     """No stored file lacks its row, and no row its file"""
-    files = _files(stack)
+    files = {key: content for key, content in _files(stack).items() if not key.startswith("journal/")}
     owners = dict(
         stack.sql(
             "SELECT key, coalesce(material.id, export.id)::text FROM core_storedfile AS file"

@@ -7,7 +7,7 @@ from django.contrib import admin
 from core.admin.base import TenantSafeAdmin
 from core.admin.panels import Notice, url_of
 from core.admin.site import site
-from core.models import Event, IdempotencyRecord, StoredFile, Turn
+from core.models import Event, IdempotencyRecord, JournalEntry, StoredFile, Turn
 from core.principal import Principal
 
 
@@ -40,6 +40,13 @@ class IdempotencyRecordAdmin(TenantSafeAdmin[IdempotencyRecord]):
     in_menu = False
     about = "Requests that a host may repeat without effect."
     list_display = ["short_id", "status", "created_at"]
+
+
+@admin.register(JournalEntry, site=site)
+class JournalEntryAdmin(TenantSafeAdmin[JournalEntry]):
+    in_menu = False
+    about = "Erasures, forgetting and revocations that wait for file storage, where a restore will find them."
+    list_display = ["short_id", "action", "created_at"]
 
 
 @admin.register(Turn, site=site)

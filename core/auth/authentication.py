@@ -15,12 +15,11 @@ from core.database.tenancy import in_tenant
 from core.errors import Unauthenticated
 from core.models import HostKey, InstallationKey, PersonalKey, Session, SessionToken
 from core.models.sessions import session_is_live
-from core.principal import Actor, Principal
+from core.principal import NO_TENANT, Actor, Principal
 
 # Writing the time of every use would have all of a tenant's requests queue for one row.
 LAST_USE_PRECISION = timedelta(minutes=1)
 # An installation key's, in which row-level security shows nothing.
-NO_TENANT = UUID(int=0)
 NO_CREDENTIAL = "Send a valid key or token in the header `Authorization: Bearer …`."
 
 

@@ -3,13 +3,13 @@
 import hashlib
 import logging
 import secrets
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from core.database import statements
@@ -27,8 +27,8 @@ from core.models import (
     Tenant,
 )
 from core.models.credentials import Credential
-from core.principal import Principal
-from core.records import audit
+from core.principal import NO_TENANT, Principal
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 logger = logging.getLogger(__name__)
@@ -56,8 +56,11 @@ def issue_installation_key() -> str:
 
 
 def revoke_installation_key(key: InstallationKey) -> None:
-    if InstallationKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        logger.warning("Installation key %s was revoked.", key.pk)  # it is in no tenant's audit trail
+    who = Principal.system(NO_TENANT)
+    with in_tenant(NO_TENANT):
+        if InstallationKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=who.now):
+            logger.warning("Installation key %s was revoked.", key.pk)  # it is in no tenant's audit trail
+            journal.record(who, CoreActivity.INSTALLATION_KEY_REVOKED, [key.pk])
 
 
 def issue_host_key(who: Principal, label: str = "") -> tuple[HostKey, str]:
@@ -123,6 +126,7 @@ def revoke_host_key(who: Principal, key_id: UUID) -> None:
     key = HostKey.objects.visible_to(who).get_or_404(pk=key_id)
     if HostKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=who.now):
         audit.record(who, CoreActivity.HOST_KEY_REVOKED, key)
+        journal.record(who, CoreActivity.HOST_KEY_REVOKED, [key.pk])
 
 
 def revoke_personal_key(who: Principal, key_id: UUID) -> None:
@@ -132,6 +136,17 @@ def revoke_personal_key(who: Principal, key_id: UUID) -> None:
         Session.objects.filter(personal_key=key).live(who.now).update(idles_at=who.now)
         action = CoreActivity.CONNECTION_ENDED if key.connected_to else CoreActivity.PERSONAL_KEY_REVOKED
         audit.record(who, action, key)
+        journal.record(who, action, [key.pk])
+
+
+def revoke_again(who: Principal, key_ids: Collection[UUID]) -> None:
+    """After a restore: revoke those of these keys and connections that it has brought back."""
+    for installation_key in InstallationKey.objects.filter(pk__in=key_ids):
+        revoke_installation_key(installation_key)
+    for host_key in HostKey.objects.visible_to(who).filter(pk__in=key_ids):
+        revoke_host_key(who, host_key.pk)
+    for personal_key in PersonalKey.objects.visible_to(who).filter(pk__in=key_ids):
+        revoke_personal_key(who, personal_key.pk)
 
 
 def issue_token(

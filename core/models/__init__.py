@@ -4,7 +4,7 @@ from core.models.confirmations import Confirmation, ConfirmationQuerySet, Confir
 from core.models.credentials import HostKey, InstallationKey, PersonalKey, SessionToken, SignInLink
 from core.models.files import StoredFile
 from core.models.people import Account, Group, Person
-from core.models.records import AuditEntry, Event, IdempotencyRecord
+from core.models.records import AuditEntry, Event, IdempotencyRecord, JournalEntry
 from core.models.sessions import Round, Session
 from core.models.tenants import Tenant
 from core.models.turns import Turn
@@ -23,6 +23,7 @@ __all__ = [
     "HostKey",
     "IdempotencyRecord",
     "InstallationKey",
+    "JournalEntry",
     "OwnedQuerySet",
     "OwnedRow",
     "Person",

@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 
@@ -83,6 +84,19 @@ class Event(TenantRow):
             models.Index(fields=["tenant", "type", "position", "id"], name="event_feed_by_type"),
             models.Index(fields=["tenant", "id"], name="event_by_tenant"),
         ]
+
+
+class JournalEntry(TenantRow):
+    """An entry of the journal, until file storage has taken it; see `core.records.journal`."""
+
+    action = models.CharField(max_length=64)
+    ids = ArrayField(models.UUIDField())
+
+    objects = TenantQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "journal entries"
+        indexes = [models.Index(fields=["tenant", "id"], name="journal_by_tenant")]
 
 
 class IdempotencyRecord(TenantRow):

@@ -11,6 +11,7 @@ class CoreActivity(Activity):
     TENANT_ENTERED_BY_SUPERUSER = "tenant.entered_by_superuser", "A superuser entered the organisation"
     HOST_KEY_ISSUED = "host_key.issued", "Host key made"
     HOST_KEY_REVOKED = "host_key.revoked", "Host key revoked"
+    INSTALLATION_KEY_REVOKED = "installation_key.revoked", "Installation key revoked"
     AGENT_DECLARED = "agent.declared", "Agent declared"
     AGENT_FEATURE_SET = "agent.feature_set", "Agent’s feature turned on or off"
     AGENT_DELETED = "agent.deleted", "Agent deleted"

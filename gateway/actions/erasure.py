@@ -1,11 +1,12 @@
 """Erasing one person from one tenant."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.models import Group as AuthGroup
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from core.database.tenancy import advisory_lock, in_tenant, retry_races
 from core.errors import Conflict, Unavailable
 from core.models import Account, Person, Round, Session, SignInLink
 from core.principal import Actor, Principal, Standing
-from core.records import audit, events
+from core.records import audit, events, journal
 from core.records.activity import CoreActivity
 from core.records.personal_data import erase_rows
 from core.services import files, jobs
@@ -44,6 +45,7 @@ def request_erasure(who: Principal, person: Person | None, *, wake_worker: bool 
             code="last_admin",
         )
     _lock_out(who, person)
+    journal.record(who, CoreActivity.ERASURE_REQUESTED, [person.pk])
     erasure, created = Erasure.objects.get_or_create(tenant_id=who.tenant_id, person_id=person.pk)
     if created:
         audit.record(who, CoreActivity.ERASURE_REQUESTED, erasure, person_id=person.pk)
@@ -53,6 +55,13 @@ def request_erasure(who: Principal, person: Person | None, *, wake_worker: bool 
     if wake_worker:
         ERASING.enqueue(who.tenant_id, person.pk, erasure.pk)
     return erasure
+
+
+def erase_again(who: Principal, person_ids: Collection[UUID]) -> None:
+    """After a restore: erase those of these people whom it has brought back, without a worker."""
+    for person in Person.objects.visible_to(who).filter(pk__in=person_ids):
+        erasure = request_erasure(who, person, wake_worker=False)
+        transaction.on_commit(partial(ERASING.run_now, who.tenant_id, erasure.pk))
 
 
 def _lock_out(who: Principal, person: Person) -> None:

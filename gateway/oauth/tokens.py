@@ -7,6 +7,7 @@ the toolkit carries through each rotation. So a token acts as that key, and ends
 import secrets
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
@@ -14,8 +15,9 @@ from django.utils import timezone
 from oauth2_provider.models import AccessToken, Application, Grant, RefreshToken, clear_expired
 from oauth2_provider.oauth2_validators import OAuth2Validator
 
-from core.auth import authentication
+from core.auth import authentication, credentials
 from core.auth.credentials import digest_of
+from core.database.tenancy import in_tenant
 from core.errors import Unauthenticated
 from core.models import PersonalKey
 from core.principal import Principal
@@ -58,7 +60,16 @@ class Validator(OAuth2Validator):
         family = sent.token_family if sent else None
         if family is None or not authentication.usable_personal_keys().filter(pk=family).exists():
             return False
-        return bool(super().validate_refresh_token(refresh_token, client, request))  # type: ignore[no-untyped-call]
+        is_valid = bool(super().validate_refresh_token(refresh_token, client, request))  # type: ignore[no-untyped-call]
+        if not is_valid:
+            _end_if_tokenless(family)
+        return is_valid
+
+    def revoke_token(self, token: str, token_type_hint: str, request: Any, *_: Any, **__: Any) -> None:
+        sent = RefreshToken.objects.filter(token_checksum=digest_of(token)).first()
+        super().revoke_token(token, token_type_hint, request)  # type: ignore[no-untyped-call]
+        if sent:
+            _end_if_tokenless(sent.token_family)
 
     def save_bearer_token(self, token: dict[str, Any], request: Any, *_: Any, **__: Any) -> None:
         super().save_bearer_token(token, request)  # type: ignore[no-untyped-call]
@@ -80,6 +91,13 @@ def authenticate(authorization: str, resource: Resource) -> Principal:
 
 def _has_token() -> Exists:
     return Exists(RefreshToken.objects.filter(token_family=OuterRef("pk"), revoked=None))
+
+
+def _end_if_tokenless(connection_id: UUID) -> None:
+    """End a connection whose last token was revoked, so that the trail and the journal have it."""
+    for key in PersonalKey.objects.filter(~_has_token(), pk=connection_id, revoked_at=None):
+        with in_tenant(key.tenant_id):
+            credentials.revoke_personal_key(Principal.system(key.tenant_id), key.pk)
 
 
 def connections_of(who: Principal) -> QuerySet[PersonalKey]:

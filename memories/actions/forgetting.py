@@ -13,7 +13,7 @@ from core.database.tenancy import advisory_lock, in_own_transaction
 from core.errors import Forbidden
 from core.models import ConfirmationStatus
 from core.principal import Actor, Principal
-from core.records import audit, deletions, events
+from core.records import audit, deletions, events, journal
 from core.records.receipts import Deleted
 from memories import queries
 from memories.activity import MemoryActivity
@@ -45,6 +45,8 @@ def forget(
     statements.insert_many(
         [audit.entry(who, why, "memory", one.pk, person_id=one.owner_id) for one in doomed]
     )
+    if why is MemoryActivity.FORGOTTEN:
+        journal.record(who, why, [memory.pk for memory in doomed])
     events.publish_many(who, "memory.forgotten", [(memory.owner_id, memory.pk) for memory in doomed])
     copies = deletions.discard_copies(who, owner_ids)
     counts.update(copies.counts)
@@ -70,6 +72,16 @@ def _forget_proposals(who: Principal, owner_id: UUID, memories: list[Memory]) ->
 
 def forget_chosen(who: Principal, memory_ids: Collection[UUID]) -> Deleted:
     return forget(who, queries.among(who, memory_ids))
+
+
+def forget_again(who: Principal, memory_ids: Collection[UUID]) -> None:
+    """After a restore: forget these memories. One that was only proposed then has its proposal's id."""
+    forget(who, Memory.objects.filter(pk__in=memory_ids))
+    proposed = MemoryProposal.objects.visible_to(who).filter(pk__in=memory_ids)
+    if owner_ids := set(proposed.values_list("owner_id", flat=True)):
+        journal.record(who, MemoryActivity.FORGOTTEN, memory_ids)
+        proposed.delete()
+        deletions.discard_copies(who, owner_ids)
 
 
 def forget_conversation(who: Principal, session_id: UUID) -> Deleted:

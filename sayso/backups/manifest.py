@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
-from typing import Self
+from typing import Self, TypedDict
 
 from config.installation import InstallationError
 
@@ -15,12 +15,22 @@ SECRET_KEY = "secret_key"
 _NAME = "manifest.json"
 
 
+class JournalPlace(TypedDict):
+    """Where the installation's journal is, and how far it had got; see `sayso.backups.journals`."""
+
+    location: dict[str, str]
+    mark: str
+    # The latest entries whose effects the backup holds.
+    included: list[str]
+
+
 @dataclass(frozen=True)
 class Manifest:
     format: int
     sayso: str
     taken_at: str
     sha256: dict[str, str]  # by path within the backup
+    journal: JournalPlace | None = None
 
     @property
     def keys(self) -> list[str]:

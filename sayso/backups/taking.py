@@ -14,7 +14,7 @@ from django.core.files.storage import default_storage
 
 from config.installation import Installation, InstallationError
 from core.services.storage import check_storage
-from sayso.backups import database
+from sayso.backups import database, journals
 from sayso.backups.manifest import DUMP, FILES, FORMAT, SECRET_KEY, Manifest, checksum, inside
 from sayso.stack.console import say
 
@@ -28,13 +28,16 @@ def take(installation: Installation, target: Path) -> Manifest:
     with tempfile.TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as scratch:
         draft = Path(scratch, "backup")
         draft.mkdir(mode=0o700)
+        journal = journals.mark()
         taken_at = _capture(installation.owner_database_url, draft)
         if not os.environ.get("SAYSO_SECRET_KEY"):
             (draft / SECRET_KEY).write_text(installation.secret_key)
         contents = {
             str(path.relative_to(draft)): checksum(path) for path in draft.rglob("*") if path.is_file()
         }
-        manifest = Manifest(FORMAT, version("sayso"), taken_at.isoformat(timespec="seconds"), contents)
+        manifest = Manifest(
+            FORMAT, version("sayso"), taken_at.isoformat(timespec="seconds"), contents, journal
+        )
         manifest.write(draft)
         os.sync()
         draft.rename(target)

@@ -6,7 +6,6 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 
 from config.installation import Installation, InstallationError
-from sayso.backups.taking import take
 from sayso.cli import project
 
 
@@ -23,6 +22,8 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
     with project.servers(installation):
         project.check_database(installation)
         project.load()
+        from sayso.backups.taking import take  # it needs Django's models
+
         try:
             manifest = take(installation, target)
         except (OSError, ImproperlyConfigured) as error:

@@ -245,6 +245,7 @@ ADMIN_MODELS = {
     "core/turn": ("operator", {}),
     "core/event": ("operator", {}),
     "core/idempotencyrecord": ("operator", {}),
+    "core/journalentry": ("operator", {}),
     "preferences/preferencekey": ("operator", {"operator": "add edit delete tenant-value propose"}),
     "preferences/policy": ("operator", {"operator": "edit delete"}),
     "memories/embeddingjob": ("operator", {}),

@@ -39,7 +39,7 @@ def everything(stack):
             name: stack.sql(f'SELECT to_jsonb(t) - %s::text[] FROM "{name}" t ORDER BY 1', [MOVING_COLUMNS])
             for name in tables
         },
-        "files": {path.relative_to(files): path.read_bytes() for path in files.rglob("*") if path.is_file()},
+        "files": {path.relative_to(files): path.read_bytes() for path in files.glob("*/??/*")},
         "secret": (stack.data_dir / "secret_key").read_text(),
     }
 
@@ -134,3 +134,68 @@ def test_what_an_operator_added_to_the_server_does_not_stop_a_restore(
     assert (tmp_path / "pg_dump.ran").exists()
     with embedded_postgres(Installation(restored.data_dir)):
         assert everything(restored) == original.contents
+
+
+@pytest.fixture(scope="module")
+def changed(original, tmp_path_factory):
+    """A copy of the original. After its backup Ada was erased, a key revoked and a tenant deleted."""
+    folder = tmp_path_factory.mktemp("changed")
+    stack = Stack(folder / "data")
+    stack.run("restore", original.backup)
+    stack.run("backup", folder / "backup")
+    stack.manage("erase", "--tenant", "acme", "--user", "ada")
+    stack.manage("shell", "-c", REVOKE_AND_DELETE)
+    return SimpleNamespace(journal=stack.data_dir / "files" / "journal", backup=folder / "backup")
+
+
+REVOKE_AND_DELETE = """
+from core.auth import credentials
+from core.database.tenancy import in_tenant
+from core.models import HostKey, Tenant
+from core.principal import Principal
+from gateway.actions import lifecycle
+
+key = HostKey.objects.get(tenant__name="acme")
+with in_tenant(key.tenant_id):
+    credentials.revoke_host_key(Principal.system(key.tenant_id), key.pk)
+lifecycle.delete_tenant(Tenant.objects.get(name="globex"))
+"""
+EVERYTHING_BACK = (["ada", "grace"], ["acme", "globex"])
+
+
+def restore(folder, *arguments):
+    """Gives the output, and then who is there and whose keys work."""
+    stack = Stack(folder / "data")
+    output = stack.run("restore", *arguments).stdout
+    working = "SELECT name FROM core_tenant t JOIN core_hostkey ON tenant_id = t.id WHERE revoked_at IS NULL"
+    with embedded_postgres(Installation(stack.data_dir)):
+        found = stack.sql("SELECT external_id FROM core_person"), stack.sql(working)
+    return output, tuple(sorted(name for (name,) in rows) for rows in found)
+
+
+def test_a_restore_repeats_erasures_and_revocations_but_brings_back_a_deleted_tenant(changed, tmp_path):
+    output, state = restore(tmp_path, changed.backup)
+
+    assert state == (["grace"], ["globex"])
+    assert ("erasure.requested" in output, "host_key.revoked" in output) == (True, True)
+    assert "was not found" not in output
+
+
+def test_no_replay_only_lists_the_journal_and_a_later_backup_keeps_that_choice(changed, tmp_path):
+    shutil.copytree(changed.journal, tmp_path / "data" / "files" / "journal")  # as with a bucket that stays
+    output, state = restore(tmp_path, changed.backup, "--no-replay")
+    assert ("erasure.requested" in output, state) == (True, EVERYTHING_BACK)
+
+    Stack(tmp_path / "data").run("backup", tmp_path / "later")
+    assert restore(tmp_path / "again", tmp_path / "later")[1] == EVERYTHING_BACK
+
+
+def test_without_its_journal_a_restore_says_what_may_be_back_and_takes_a_copy(changed, tmp_path):
+    moved = changed.journal.rename(tmp_path / "copy")
+    changed.journal.mkdir()
+    try:
+        output, state = restore(tmp_path / "without", changed.backup)
+        assert ("was not found" in output, "may be back" in output, state) == (True, True, EVERYTHING_BACK)
+        assert restore(tmp_path / "with", changed.backup, "--journal", moved)[1] == (["grace"], ["globex"])
+    finally:
+        moved.replace(changed.journal)

@@ -157,7 +157,7 @@ def test_an_installation_moves_from_a_laptop_to_a_cluster_and_back(tmp_path):
             assert not {"postgres", "valkey"} & set(shared.deployer.pids)
             shared.deployer.run("backup", tmp_path / "homeward")
 
-    home = Stack(tmp_path / "home")
-    home.run("restore", tmp_path / "homeward")
+    home = Stack(tmp_path / "home", {"AWS_EC2_METADATA_DISABLED": "true"})
+    assert "could not be read" in home.run("restore", tmp_path / "homeward").stdout  # the bucket is gone
     with home:
         assert_arrived(home)

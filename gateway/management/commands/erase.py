@@ -9,7 +9,7 @@ from gateway.actions import erasure
 
 
 class Command(TenantCommand):
-    help = "Erase a user now, without a worker. After a restore, this repeats a later erasure."
+    help = "Erase a user now, without a worker."
     atomic = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

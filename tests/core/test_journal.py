@@ -1,0 +1,163 @@
+"""Each test puts the database back as it was, as a restore would, and replays the journal."""
+
+import io
+from types import SimpleNamespace
+
+import pytest
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.utils import timezone
+
+from core.auth import credentials
+from core.models import Agent, InstallationKey
+from core.principal import Actor, Principal
+from gateway import tasks
+from tests.cast import AGENT, Api, work
+from tests.hosted_client import HostedClient
+
+FILES = settings.STORAGES["default"]["OPTIONS"]["location"]
+TABLES = """
+SELECT relname, string_agg(quote_ident(attname), ',') FROM pg_class JOIN pg_attribute ON attrelid = oid
+WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
+  AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+GROUP BY relname
+"""
+
+
+def replay(since):
+    call_command("replay_journal", "--since", since.isoformat(), stdout=io.StringIO())
+
+
+@pytest.fixture
+def back_up(sql):
+    def back_up():
+        tables = dict(sql(TABLES))
+        sql("".join(f"CREATE TEMP TABLE was_{one} AS SELECT {tables[one]} FROM {one};" for one in tables))
+        taken_at = timezone.now()
+
+        def restore():
+            steps = "".join(
+                f"DELETE FROM {one}; INSERT INTO {one} ({tables[one]}) TABLE was_{one};" for one in tables
+            )
+            sql(f"SET LOCAL session_replication_role = replica; {steps}")
+            replay(taken_at)
+
+        return SimpleNamespace(restore=restore)
+
+    yield back_up
+    sql("DISCARD TEMP")
+
+
+def test_an_erased_person_stays_erased_and_the_feed_says_so_again(host, ann, bob, back_up, database_text):
+    ann.save("nickname", "Zanzibar")
+    bob.save("nickname", "Bobby")
+    backup = back_up()
+    host.post("/erasures", {"user": "ann"})
+    work()
+
+    backup.restore()
+
+    assert ("Zanzibar" in database_text(), "Bobby" in database_text()) == (False, True)
+    assert len(host.get("/events?types=user.erased")["results"]) == 1
+
+
+def test_a_forgotten_memory_stays_forgotten_even_if_it_was_only_proposed_then(host, back_up, database_text):
+    host.declare(memories=True)
+    ann = host.session("ann")
+    saved, _ = ann.remember("Was in Zanzibar."), ann.remember("Plays chess.")
+    proposed = ann.call("memory.propose", text="Owns a boat in Timbuktu.")
+    backup = back_up()
+    ann.decide(proposed)
+    for memory_id in (saved, proposed["id"]):
+        host.delete(f"/memories/{memory_id}")
+
+    backup.restore()
+
+    assert [word in database_text() for word in ("Zanzibar", "Timbuktu", "chess")] == [False, False, True]
+    assert not [path for path in FILES.rglob("*.json") if "Zanzibar" in path.read_text()]
+
+
+def test_a_forgotten_preference_stays_forgotten(host, ann, back_up, database_text):
+    ann.save("nickname", "Zanzibar")
+    ann.save("topics", ["chess"])
+    backup = back_up()
+    browser = host.browser("ann")
+    asked = browser.post(f"/me/preferences/{AGENT}/nickname/forget")
+    browser.post(asked["Location"], {"decision": "confirm"})
+    assert "Zanzibar" not in str(ann.preferences())
+
+    backup.restore()
+
+    assert ("Zanzibar" in database_text(), "chess" in str(ann.preferences())) == (False, True)
+
+
+def test_revoked_keys_of_every_kind_stay_revoked(host, back_up, sql):
+    ann = Principal(Actor.PERSON, host.tenant.pk, person_id=host.person("ann").pk)
+    installation = Api(credentials.issue_installation_key())
+    with host.inside():
+        host_key, _ = credentials.issue_host_key(host.who)
+        personal_key, _ = credentials.issue_personal_key(ann, Agent.objects.named(AGENT), "dev")
+    backup = back_up()
+    installation.delete(f"/tenants/acme/keys/{host_key.pk}")
+    host.browser("ann").post(f"/me/account/keys/{personal_key.pk}/revoke")
+    credentials.revoke_installation_key(InstallationKey.objects.get())
+
+    backup.restore()
+
+    installation.get("/tenants", expect=401)
+    assert sql("SELECT id FROM core_hostkey WHERE revoked_at IS NOT NULL") == [(host_key.pk,)]
+    assert sql("SELECT id FROM core_personalkey WHERE revoked_at IS NOT NULL") == [(personal_key.pk,)]
+
+
+def test_a_connection_stays_ended_whoever_ended_it(host, back_up, sql):
+    host.declare(hosted_mcp=True)
+    browser = host.browser("ann")
+    chats = by_person, by_client, by_reuse, _ = [HostedClient().connect(browser) for _ in range(4)]
+    backup = back_up()
+    [(first,)] = sql("SELECT id FROM core_personalkey ORDER BY id LIMIT 1")
+    browser.post(f"/me/account/connections/{first}/revoke")
+    assert by_person.send().status_code == 401
+    Client().post("/oauth/revoke", {"client_id": by_client.id, "token": by_client.tokens["refresh_token"]})
+    by_reuse.refresh()
+    sql("UPDATE oauth2_provider_refreshtoken SET revoked = revoked - interval '1 hour'")
+    by_reuse.refresh(expect=400)
+
+    backup.restore()
+
+    assert [chat.send().status_code for chat in chats] == [401, 401, 401, 200]
+
+
+def test_a_key_is_revoked_while_storage_is_down_and_journalled_once_it_is_back(host, back_up, sql):
+    with host.inside():
+        key, secret = credentials.issue_host_key(host.who)
+    backup = back_up()
+    (FILES / "journal").touch()  # nothing can be stored below a file
+    try:
+        with host.inside():
+            credentials.revoke_host_key(host.who, key.pk)
+    finally:
+        (FILES / "journal").unlink()
+    Api(secret).get("/events", expect=401)
+
+    tasks.sweep()
+    assert sql("SELECT 1 FROM core_journalentry") == []
+    backup.restore()
+
+    Api(secret).get("/events", expect=401)
+
+
+def test_a_damaged_entry_is_named_and_stops_no_other(host, back_up):
+    with host.inside():
+        keys = [credentials.issue_host_key(host.who) for _ in range(2)]
+    backup = back_up()
+    for key, _ in keys:
+        with host.inside():
+            credentials.revoke_host_key(host.who, key.pk)
+    damaged = min(FILES.glob("journal/*/*.json"))
+    damaged.write_text("{")
+
+    with pytest.raises(CommandError, match=damaged.name):
+        backup.restore()
+
+    Api(keys[1][1]).get("/events", expect=401)
