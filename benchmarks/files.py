@@ -24,7 +24,7 @@ from materials.parsing.sniffing import media_type_of
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLE_FILES = SAMPLE_DATA / "files"
 MODELS_DIR = Path(os.environ.get("SAYSO_DATA_DIR", ROOT / ".sayso")) / "models"
-CASES = SAMPLE_DATA / "cases" / "cases.json"
+CASES = sorted(SAMPLE_DATA.glob("*/cases.json"))
 PHRASE_TARGET = 0.95
 DEMOTED_TARGET = 2
 
@@ -108,10 +108,13 @@ def report(results: list[Result]) -> bool:
 
 def report_cases(models_dir: Path) -> bool:
     """Small files of kinds that are easily misread. Those with a query are about search, not parsing."""
-    cases = [case for case in json.loads(CASES.read_text()) if "query" not in case]
+    listed = ((path.parent, json.loads(path.read_text())) for path in CASES)
+    cases = [
+        (folder, case) for folder, some in listed for case in some if "file" in case and "query" not in case
+    ]
     misread = []
-    for case in cases:
-        outcome = parsed(CASES.with_name(case["file"]), models_dir)
+    for folder, case in cases:
+        outcome = parsed(folder / case["file"], models_dir)
         if (
             not isinstance(outcome, Extracted)
             or any(phrase not in outcome.text for phrase in case["must_contain"])
@@ -136,7 +139,7 @@ def main() -> int:
         passed = report(measure_all(chosen.files, chosen.models))
     else:
         print(f"Skipped the sample files: {chosen.files} has no manifest.json. Set SAYSO_SAMPLE_DATA.")
-    if CASES.is_file():
+    if CASES:
         passed &= report_cases(chosen.models)
     print(flush=True)
     for python in chosen.also:

@@ -1,5 +1,11 @@
 """Writes small PDFs by hand, for benchmarks and tests."""
 
+# `/Over gs` paints as a highlighter does, and `/OC /Off BDC` begins a layer that is switched off.
+RESOURCES = (
+    b"<< /Font << /F1 3 0 R >> /ExtGState << /Over << /BM /Multiply >> >> /Properties << /Off 4 0 R >> >>"
+)
+LAYERS = b"/OCProperties << /OCGs [4 0 R] /D << /OFF [4 0 R] >> >> "
+
 
 def text_page(*lines: str) -> bytes:
     shown = b" ".join(b"(%b) '" % line.encode("cp1252") for line in lines)
@@ -19,16 +25,17 @@ def picture(width: int, height: int, left: int = 0, bottom: int = 0) -> bytes:
 
 def pdf_of(*pages: bytes, page_entries: bytes = b"") -> bytes:
     """A PDF with one page for each content stream."""
-    kids = b" ".join(b"%d 0 R" % (4 + 2 * index) for index in range(len(pages)))
+    kids = b" ".join(b"%d 0 R" % (5 + 2 * index) for index in range(len(pages)))
     objects = [
-        b"<< /Type /Catalog /Pages 2 0 R >>",
+        b"<< /Type /Catalog /Pages 2 0 R %b>>" % (LAYERS * any(b"/Off" in page for page in pages)),
         b"<< /Type /Pages /Kids [%b] /Count %d >>" % (kids, len(pages)),
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        b"<< /Type /OCG /Name (Draft) >>",
     ]
     for content in pages:
         objects.append(
             b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R"
-            b" /Resources << /Font << /F1 3 0 R >> >> %b>>" % (len(objects) + 2, page_entries)
+            b" /Resources %b %b>>" % (len(objects) + 2, RESOURCES, page_entries)
         )
         objects.append(b"<< /Length %d >>\nstream\n%b\nendstream" % (len(content), content))
     file, table = bytearray(b"%PDF-1.7\n"), bytearray(b"0000000000 65535 f \n")

@@ -154,8 +154,8 @@ PDF_PAGES = (
     b"q 300 0 0 300 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q 0 0 m 9 9 l 1 2 3 4 5 6 c 9 9 9 9 re f",
 )
 PDF_ANNOTATIONS = (
-    b"<</Subtype/Widget/FT/Ch/T(a)/V(1)/Opt[[(1)(One)]]/Parent<</T(b)/TU(Name)/Kids[4 0 R]>>>>"
+    b"<</Subtype/Widget/FT/Ch/T(a)/V(1)/Opt[[(1)(One)]]/Parent<</T(b)/TU(Name)/Kids[5 0 R]>>>>"
     b"<</Subtype/Widget/FT/Btn/V/Yes>><</Subtype/Text/Contents<FEFF00E9>>><</Subtype/Sound>>"
     b"<</Subtype/FreeText/RC(<p>rich</p>)>><</Subtype/Stamp/Rect[0 0 300 300]>>"
-    b"<</Subtype/FileAttachment/FS<</F(a.txt)/EF<</F 5 0 R>>>>>>",
+    b"<</Subtype/FileAttachment/FS<</F(a.txt)/EF<</F 6 0 R>>>>>>",
 )

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from materials.parsing import marks, maths, symbols
+from materials.parsing import marks, maths, symbols, tables
 from materials.parsing.decoding import decode
 from materials.parsing.draft import Draft
 from materials.parsing.html_styles import Styles
@@ -40,6 +40,8 @@ PREFORMATTED = {"pre", "textarea", "xmp", "listing", "plaintext"}
 LINKED_CONTENT = {"img", "image", "iframe", "frame", "embed", "object", "audio", "video", "source"}
 UNSHOWN_INPUTS = {"hidden", "password", "checkbox", "radio", "image", "file"}
 MAX_SPAN = 50
+# Stands for a line end within a cell, until its row is complete.
+CELL_BREAK = "\v"
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,8 @@ class Page:
 
     @property
     def text(self) -> str:
-        return marks.spelled_out("".join(self._pieces)).strip("\n")
+        lines = marks.spelled_out("".join(self._pieces)).strip("\n").split("\n")
+        return "\n".join(tables.row(line.split("\t"))[:-1] if CELL_BREAK in line else line for line in lines)
 
     def walk(self, root: LexborNode, styles: Styles) -> None:
         # A stack, since unclosed tags can nest far deeper than Python recurses.
@@ -156,7 +159,7 @@ class Page:
                 self._write_captions()
             self._grids[-1].place(node, "".join(self._pieces[start:]).strip() if is_data else "")
             if self._open_cells.pop():
-                self._pending = self._pending.strip(" ") + "\t" * _columns(node)
+                self._pending = self._pending.replace(CELL_BREAK, "").strip(" ") + "\t" * _columns(node)
             else:
                 self._break("\n")
         elif tag in {"ol", "ul"}:
@@ -193,8 +196,11 @@ class Page:
 
     def _separate(self, tag: str) -> None:
         is_block = tag in PARAGRAPHS or tag in LINES or tag == "br"
-        if tag in SPACED or (is_block and self._open_cells and self._open_cells[-1]):
+        if tag in SPACED:
             self._pending = self._pending or " "
+        elif is_block and self._open_cells and self._open_cells[-1]:
+            if tag == "br" or not (self._at_cell_start or self._pending.endswith(CELL_BREAK)):
+                self._pending = self._pending.rstrip(" ") + CELL_BREAK
         elif is_block:
             self._break("\n\n" if tag in PARAGRAPHS else "\n")
 

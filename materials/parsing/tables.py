@@ -1,14 +1,28 @@
 """How tables are written, the same for every format: a line for each row, and a tab between cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import zip_longest
 
-BREAKS = re.compile(r"[\t\r\n]+")
+LINE_END = re.compile(r"\r\n?|[\n\v]")
+TABS = re.compile(r" *\t[\t ]*")
+# People line up the entries of neighbouring cells with empty paragraphs. The space keeps one in its place.
+BLANK_LINE = "\xa0\n"
 
 
-def row(cells: Iterable[str]) -> str:
-    line = "\t".join(BREAKS.sub(" ", cell).strip() for cell in cells).rstrip("\t")
-    return f"{line}\n" if line else ""
+def row(cells: Sequence[str]) -> str:
+    """A cell's further lines follow in its column, since 2 above 150 would otherwise read as 2 150."""
+    if "".join(cells).isprintable():
+        lines = ["\t".join(map(str.strip, cells))]
+    else:
+        columns = ([TABS.sub(" | ", line.strip()) for line in LINE_END.split(cell)] for cell in cells)
+        lines = list(map("\t".join, zip_longest(*columns, fillvalue="")))
+    return "".join(f"{filled}\n" for line in lines if (filled := line.rstrip("\t")))
+
+
+def framed(cell: str) -> str:
+    """A single cell is a frame around paragraphs, not a row of data."""
+    return "".join(f"{line}\n" for line in cell.split("\n") if line.strip())
 
 
 def number(value: float) -> str:

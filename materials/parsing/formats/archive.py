@@ -45,4 +45,4 @@ def _name(entry: zipfile.ZipInfo) -> str:
     return entry.filename
 
 
-PARSER = BuiltIn("archive", "2", read, [FileType(ZIP, rb"PK(\x03\x04|\x05\x06|\x07\x08)")], holds_files=True)
+PARSER = BuiltIn("archive", "3", read, [FileType(ZIP, rb"PK(\x03\x04|\x05\x06|\x07\x08)")], holds_files=True)

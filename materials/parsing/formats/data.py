@@ -44,7 +44,7 @@ def _xml_character(escape: re.Match[str]) -> str:
 
 PARSER = BuiltIn(
     "data",
-    "2",
+    "3",
     read,
     [
         FileType("application/json", suffixes=(".json", ".jsonl", ".ndjson", ".ipynb")),

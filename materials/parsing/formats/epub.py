@@ -60,5 +60,5 @@ def _read_chapter(package: Package, name: str, draft: Draft, where: str, seen: s
 
 
 PARSER = BuiltIn(
-    "epub", "2", read, [FileType("application/epub+zip", zip_members=(rb"meta-inf/container\.xml",))]
+    "epub", "3", read, [FileType("application/epub+zip", zip_members=(rb"meta-inf/container\.xml",))]
 )

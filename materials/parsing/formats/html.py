@@ -37,4 +37,4 @@ def _is_page(text: str, suffix: str) -> bool:
     return suffix not in {".md", ".markdown"} and bool(PAGE.match(text))
 
 
-PARSER = BuiltIn("html", "2", read, [FileType("text/html", recognises=_is_page)])
+PARSER = BuiltIn("html", "3", read, [FileType("text/html", recognises=_is_page)])

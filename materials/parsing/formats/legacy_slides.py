@@ -107,7 +107,7 @@ def _table_text(table: "Table") -> str:
     rows: dict[int, list[str]] = {}
     for cell in table.cells:
         text, links = _runs(cell)
-        rows.setdefault(cell.row, []).append(" ".join([text, *links]))
+        rows.setdefault(cell.row, []).append(_lines(" ".join([text, *links])))
     return "".join(map(tables.row, rows.values()))
 
 
@@ -122,5 +122,5 @@ def _runs(box: "TextBox | TableCell") -> tuple[str, list[str]]:
 
 
 PARSER = BuiltIn(
-    "legacy_slides", "1", read, [FileType("application/vnd.ms-powerpoint", streams=("powerpoint document",))]
+    "legacy_slides", "2", read, [FileType("application/vnd.ms-powerpoint", streams=("powerpoint document",))]
 )

@@ -2,15 +2,17 @@
 
 from contextlib import nullcontext
 from io import BytesIO
-from pathlib import Path
 from types import SimpleNamespace
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from materials.parsing.draft import Draft
 from materials.parsing.file_types import FileType
 from materials.parsing.formats import word
 from materials.parsing.outcomes import FailureCode, GapCode, Unreadable, password_protected
 from materials.parsing.registry import BuiltIn
+
+if TYPE_CHECKING:
+    from doc2docx.diagnostics import Diagnostic
 
 # What the library reports that it left out, by a word in the report's code.
 LOSSES = {
@@ -27,6 +29,18 @@ LOSSES = {
     "STYLE_TABLE": "styles",
 }
 LOST = ("DEFERRED", "MALFORMED", "MISSING", "OMITTED", "SKIPPED", "INVALID", "UNANCHORED")
+# The library keeps only the result of some fields, and these have none.
+DRAWN_FIELDS = {
+    "EQ",
+    "SYMBOL",
+    "MACROBUTTON",
+    "GOTOBUTTON",
+    "AUTONUM",
+    "AUTONUMLGL",
+    "AUTONUMOUT",
+    "LISTNUM",
+    "UNTERMINATED",
+}
 
 
 def read(source: BinaryIO, draft: Draft) -> None:
@@ -40,34 +54,41 @@ def read(source: BinaryIO, draft: Draft) -> None:
         message = "The file is damaged, or older than Word 97. Save it as DOCX, and upload that."
         raise Unreadable(FailureCode.CORRUPT, message) from error
     word.read(converted, draft)
-    for code in reports:
+    for report in reports:
+        code = report.code
+        if code.endswith("FIELDS_FLATTENED") and DRAWN_FIELDS.intersection(
+            report.details.get("field_types", ())
+        ):
+            draft.gap(GapCode.UNSUPPORTED, "fields")
         for key, what in LOSSES.items():
             if key in code and code.endswith(LOST):
                 draft.gap(GapCode.UNSUPPORTED, what)
 
 
-def _as_docx(data: bytes) -> tuple[BytesIO, list[str]]:
-    """The library takes only paths, and a parser may write no file, so its file calls go to memory."""
-    from unittest.mock import patch
+def _as_docx(data: bytes) -> tuple[BytesIO, list["Diagnostic"]]:
+    """The library takes only paths, and a parser may write no file, so its file calls are led to memory.
 
+    Nothing else in this process uses the library, whose version is pinned.
+    """
     from doc2docx import converter
     from doc2docx.cfb import CompoundFile
     from doc2docx.ooxml import package
 
-    converted = BytesIO()
-    with (
-        patch.object(package, "Path", lambda _: converted),
-        patch.multiple(
-            converter,
-            CompoundFile=SimpleNamespace(from_path=lambda _, limits: CompoundFile(data, limits=limits)),
-            tempfile=SimpleNamespace(NamedTemporaryFile=lambda **_: nullcontext(Path("unused"))),
-            os=SimpleNamespace(chmod=lambda *_: None, replace=lambda *_: None),
-            validate_docx=lambda _: None,
-        ),
-        patch.object(Path, "unlink"),
-    ):
-        result = converter.convert("/unused.doc")
-    return converted, [one.code for one in result.report.diagnostics]
+    vars(converter).update(
+        CompoundFile=SimpleNamespace(from_path=lambda _, limits: CompoundFile(data, limits=limits)),
+        tempfile=SimpleNamespace(NamedTemporaryFile=lambda **_: nullcontext(SimpleNamespace(name=""))),
+        os=SimpleNamespace(chmod=_nothing, replace=_nothing),
+        write_docx=_nothing,
+        validate_docx=_nothing,
+    )
+    result, converted = converter.convert("/unused.doc"), BytesIO()
+    vars(package).update(Path=lambda _: converted)
+    package.write_docx(result.document, "")
+    return converted, list(result.report.diagnostics)
 
 
-PARSER = BuiltIn("legacy_word", "1", read, [FileType("application/msword", streams=("worddocument",))])
+def _nothing(*_: object) -> None:
+    pass
+
+
+PARSER = BuiltIn("legacy_word", "2", read, [FileType("application/msword", streams=("worddocument",))])

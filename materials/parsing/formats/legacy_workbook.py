@@ -98,5 +98,5 @@ def _rich_text(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
 
 
 PARSER = BuiltIn(
-    "legacy_workbook", "2", read, [FileType("application/vnd.ms-excel", streams=("workbook", "book"))]
+    "legacy_workbook", "3", read, [FileType("application/vnd.ms-excel", streams=("workbook", "book"))]
 )

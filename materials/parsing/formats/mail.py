@@ -223,7 +223,7 @@ def _is_mail(text: str, suffix: str) -> bool:
 
 PARSER = BuiltIn(
     "mail",
-    "2",
+    "3",
     read,
     [FileType("application/mbox", recognises=_is_mailbox), FileType("message/rfc822", recognises=_is_mail)],
     holds_files=True,

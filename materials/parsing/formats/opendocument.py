@@ -265,7 +265,11 @@ class Document:
         outer, self._open_lists = self._open_lists, []
         text = self._styled(paragraph, lambda: self._text_of(paragraph, inline=True))
         self._open_lists = outer
-        return f"{label}{text}\n" if text else ""
+        return (
+            f"{label}{text}\n"
+            if text
+            else tables.BLANK_LINE * (tag_of(paragraph.getparent()) == "table-cell")
+        )
 
     def _comment(self, comment: Element) -> str:
         author = comment.findtext("{*}creator")
@@ -304,7 +308,7 @@ class Document:
                 self._draft.job.check_length(length := length + blanks + repeats * len(text))
                 cells += [""] * blanks + [text] * repeats
             blanks = 0 if text else blanks + repeats
-        line = f"{cells[0]}\n" if len(row) == len(cells) == 1 else tables.row(cells)
+        line = tables.framed(cells[0]) if len(row) == len(cells) == 1 else tables.row(cells)
         line = self._hidden_if(attribute(row, "visibility") in UNSHOWN, line)
         repeats = whole_number(attribute(row, "number-rows-repeated"), 1)
         self._draft.job.check_length((len(line) - 1) * repeats)
@@ -331,7 +335,7 @@ class Document:
             return date
         if attribute(cell, "value") == "NaN":
             return ""  # how a chart keeps an empty cell
-        return text or attribute(cell, "string-value") or attribute(cell, "value")
+        return text if text.strip() else attribute(cell, "string-value") or attribute(cell, "value")
 
     def _frame(self, frame: Element) -> str:
         # A frame's first child is its content. Later pictures only stand in for that.
@@ -406,7 +410,7 @@ def _box(shape: Element) -> tuple[float, float, float, float] | None:
 
 PARSER = BuiltIn(
     "opendocument",
-    "2",
+    "3",
     read,
     [
         FileType(

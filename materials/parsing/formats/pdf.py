@@ -37,7 +37,7 @@ def read(source: BinaryIO, draft: Draft) -> None:
         raise
     annotations = Annotations(data, draft)
     with document:
-        pages = _surveyed(document, draft)
+        pages = _surveyed(document, annotations, draft)
         makers = "".join(document.get_metadata_value(key) for key in ("Producer", "Creator"))
         texts = hyphens.mended([page.text for page in pages.values()], makers)
         shown = Counter(emblem for page in pages.values() for emblem in page.emblems)
@@ -61,14 +61,14 @@ def read(source: BinaryIO, draft: Draft) -> None:
         draft.gap(GapCode.CORRUPT, "the end of the file")
 
 
-def _surveyed(document: "PdfDocument", draft: Draft) -> dict[int, "Page"]:
+def _surveyed(document: "PdfDocument", annotations: Annotations, draft: Draft) -> dict[int, "Page"]:
     """All pages before any is written, since the words of one show which hyphens of another are real."""
     from materials.parsing.pdf.page import PageContent
 
     pages, length = {}, 0
     for number in range(1, len(document) + 1):
         with draft.part(f"page {number}"), closing(document[number - 1]) as page:
-            pages[number] = PageContent(page).summary()
+            pages[number] = PageContent(page, has_layers_off=annotations.has_layers_off).summary()
             draft.job.check_length(length := length + len(pages[number].text))
     return pages
 
@@ -92,6 +92,8 @@ def _write_page(page: "Page", number: int, render: Callable[..., "Image"], draft
         draft.write(page.text, where, page=number)
         if page.is_partly_garbled:
             draft.gap(GapCode.UNDECODABLE, where)
+        if page.has_chart:
+            draft.gap(GapCode.UNSUPPORTED, f"{where}, drawn chart or diagram")
         if page.may_show_more:
             recognise(partial(render, with_text=False), draft, where, page=number)
         elif page.has_pictures:
@@ -108,5 +110,5 @@ def _starts_late(head: bytes) -> bool:
 
 
 PARSER = BuiltIn(
-    "pdf", "2", read, [FileType("application/pdf", rb"\s*%PDF-\d"), FileType("application/pdf", _starts_late)]
+    "pdf", "3", read, [FileType("application/pdf", rb"\s*%PDF-\d"), FileType("application/pdf", _starts_late)]
 )

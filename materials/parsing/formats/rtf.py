@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
-from materials.parsing import marks, maths, symbols
+from materials.parsing import marks, maths, symbols, tables
 from materials.parsing.decoding import codec_named
 from materials.parsing.draft import Draft, storable
 from materials.parsing.file_types import FileType
+from materials.parsing.office import fields
 from materials.parsing.outcomes import GapCode
 from materials.parsing.package import Element, parse_xml
 from materials.parsing.pictures import read_picture
@@ -73,12 +74,17 @@ HEIGHTS = {"super": marks.RAISED, "sub": marks.LOWERED, "nosupersub": ""}
 NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}")
 HYPERLINK = re.compile(r'HYPERLINK\s+"?([^"\s]+)')
 # Groups whose text is put to use when they close.
-COLLECTED = {"fldinst", "fldrslt", "atnauthor", "listtext", "pntext"}
-SYMBOL_FIELD = re.compile(r'SYMBOL\s+(\d{1,5})\s.*?\\f\s*"([^"]+)')
+COLLECTED = {"field", "fldinst", "fldrslt", "atnauthor", "listtext", "pntext"}
 FLAGS = {"deleted": "is_deleted", "strike": "is_struck", "striked": "is_struck", "v": "is_hidden"}
 # Office maths, with an m before each name. The words left out take a number, and open no group.
 MATHS = re.compile(r"m(?!sty|scr|nor|lit|brk|aln|mathPict|argSz|[cr]Gp|[cr]Sp|count)[a-zA-Z]+")
-CELL_BREAK = "\v"
+# These stand for a line end and a tab within a cell, until its row is complete.
+CELL_BREAK, CELL_TAB = "\v", "\x1f"
+WITHIN_CELLS = {
+    **dict.fromkeys(("par", "line", "nestrow"), CELL_BREAK),
+    "tab": CELL_TAB,
+    "nestcell": CELL_TAB,
+}
 WORD_ART = "gtextUNICODE"
 UTF8_CODE_PAGE = 65001
 TWIPS_PER_POINT = 20
@@ -135,7 +141,15 @@ def read(source: BinaryIO, draft: Draft) -> None:
 
 
 def _tidied(pieces: list[str]) -> str:
-    return marks.spelled_out("".join(pieces)).replace(CELL_BREAK, "\n").replace("\t\n", "\n").strip()
+    return "".join(map(_laid_out, marks.spelled_out("".join(pieces)).split("\n"))).strip()
+
+
+def _laid_out(line: str) -> str:
+    line = line.removesuffix("\t")
+    if CELL_BREAK not in line and CELL_TAB not in line:
+        return f"{line}\n"
+    cells = [cell.replace(CELL_BREAK, "\n").replace(CELL_TAB, "\t") for cell in line.split("\t")]
+    return tables.framed(cells[0]) if len(cells) == 1 else tables.row(cells)
 
 
 class Reader:
@@ -198,12 +212,13 @@ class Reader:
                 self._use(closed.collects, "".join(closed.output or []))
 
     def _use(self, kind: str, text: str) -> None:
-        self._collected[kind] = text = text if kind == "fldrslt" else marks.spelled_out(text)
-        if kind == "fldinst" and (symbol := SYMBOL_FIELD.search(text)):
-            self._append(symbols.mapped(chr(int(symbol[1])), symbol[2]))
-        elif kind == "fldrslt":
+        self._collected[kind] = text = text if kind in {"field", "fldrslt"} else marks.spelled_out(text)
+        if kind == "fldrslt":
             self._append(text)
-            if address := HYPERLINK.search(self._collected.pop("fldinst", "")):
+        elif kind == "field":
+            code, result = self._collected.pop("fldinst", ""), self._collected.pop("fldrslt", None)
+            self._append(text or fields.drawn_text(code, has_result=result is not None))
+            if address := HYPERLINK.search(code):
                 self._links.append(marks.link(text, address[1]))
         elif kind in {"listtext", "pntext"} and (label := text.strip()):
             is_bullet = len(label) == 1 and (label == "o" or not label.isalnum())
@@ -302,8 +317,10 @@ class Reader:
         output = self._group.output
         if word in {"par", "cell"}:
             self._write_links()
-        if word == "par" and (self._is_drop_cap or self._in_table):
-            self._write("" if self._is_drop_cap else CELL_BREAK)
+        if word == "par" and self._is_drop_cap:
+            return
+        if self._in_table and word in WITHIN_CELLS:
+            self._append(WITHIN_CELLS[word])
             return
         if word == "cell" and output is not None:
             self._end_cell(output)
@@ -315,8 +332,7 @@ class Reader:
         start = len(output)
         while start and output[start - 1] not in {"\t", "\n"}:
             start -= 1
-        # A single cell is a frame around paragraphs, not a row of data.
-        text = "".join(output[start:]).replace(CELL_BREAK, "\n" if len(self._covered) == 1 else " ")
+        text = "".join(output[start:])
         if not text.strip() and self._covered[self._column : self._column + 1] == [True]:
             text = self._cells_above.get(self._column, "")
         output[start:], self._cells_above[self._column] = [text], text
@@ -393,4 +409,4 @@ class Reader:
             self._group.output.append(text)
 
 
-PARSER = BuiltIn("rtf", "2", read, [FileType("application/rtf", rb"(\xef\xbb\xbf)?\s*\{\\rtf")])
+PARSER = BuiltIn("rtf", "3", read, [FileType("application/rtf", rb"(\xef\xbb\xbf)?\s*\{\\rtf")])

@@ -15,7 +15,7 @@ def read(source: BinaryIO, draft: Draft) -> None:
 
 PARSER = BuiltIn(
     "slides",
-    "2",
+    "3",
     read,
     [
         FileType(

@@ -23,7 +23,7 @@ def read(source: BinaryIO, draft: Draft) -> None:
 
 PARSER = BuiltIn(
     "word",
-    "2",
+    "3",
     read,
     [
         FileType(

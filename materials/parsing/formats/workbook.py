@@ -168,7 +168,7 @@ def _correction(cell: Element, formula: str, code: str | None, strings: dict[str
 
 PARSER = BuiltIn(
     "workbook",
-    "2",
+    "3",
     read,
     [
         FileType(

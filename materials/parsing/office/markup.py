@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from materials.parsing import marks, maths, symbols, tables
-from materials.parsing.office import chart_data, slide_shapes, visual_order
+from materials.parsing.office import chart_data, fields, slide_shapes, visual_order
 from materials.parsing.office.numbering import DrawingLists, Numbering
 from materials.parsing.office.slide_shapes import EMU_PER_POINT
 from materials.parsing.office.styles import WordStyles, is_on
@@ -34,6 +34,13 @@ class Context:
     slide_size: Size | None = None
 
 
+@dataclass(slots=True)
+class Field:
+    code: str = ""
+    shown: str = ""
+    has_result: bool = False
+
+
 class Markup:
     """Reads one part, and collects the pictures that its live content shows."""
 
@@ -45,8 +52,7 @@ class Markup:
         self._paragraph_style = ""
         self._lists = DrawingLists()
         self._merged: dict[int, str] = {}
-        # The code and the shown text of each field that is open.
-        self._fields: list[list[str]] = []
+        self._fields: list[Field] = []
         self._asides: list[str] = []
         self._readers: dict[str, Callable[[Element], str]] = {
             "p": self._paragraph,
@@ -56,7 +62,7 @@ class Markup:
             "spTree": self._shapes,
             "grpSp": self._shapes,
             "hyperlink": lambda link: self._link(self._children(link), self._address(link)),
-            "fldSimple": lambda one: self._field_link(attribute(one, "instr"), self._children(one)),
+            "fldSimple": self._simple_field,
             "fldChar": self._field_mark,
             "instrText": self._field_code,
             "oMath": maths.from_office,
@@ -117,7 +123,7 @@ class Markup:
             return text
         label = self._context.numbering.label(paragraph)
         if not text.strip():
-            return ""
+            return tables.BLANK_LINE * (next(paragraph.iterancestors("{*}tc"), None) is not None)
         is_drawn = "drawingml" in str(paragraph.tag)
         return f"{self._lists.label(paragraph) if is_drawn else label}{text}\n"
 
@@ -135,7 +141,7 @@ class Markup:
         text = symbols.mapped(text, attribute(run.find("{*}rPr/{*}sym"), "typeface"), only_private=True)
         text = look.applied_to(text)
         if self._fields:
-            self._fields[-1][1] += text
+            self._fields[-1].shown += text
         return self._link(text, self._address(run.find("{*}rPr/{*}hlinkClick")))
 
     def _address(self, link: Element | None) -> str:
@@ -147,20 +153,28 @@ class Markup:
             self._aside(marks.link(label, address))
         return label
 
-    def _field_link(self, code: str, label: str) -> str:
-        found = HYPERLINK_FIELD.search(code)
-        return self._link(label, found[1] if found else "")
+    def _simple_field(self, element: Element) -> str:
+        shown = self._children(element)
+        return shown + self._end_of(Field(attribute(element, "instr"), shown, has_result=len(element) > 0))
+
+    def _end_of(self, closed: Field) -> str:
+        if found := HYPERLINK_FIELD.search(closed.code):
+            self._link(closed.shown, found[1])
+        return "" if closed.shown else fields.drawn_text(closed.code, has_result=closed.has_result)
 
     def _field_code(self, code: Element) -> str:
         if self._fields:
-            self._fields[-1][0] += code.text or ""
+            self._fields[-1].code += code.text or ""
         return ""
 
     def _field_mark(self, mark: Element) -> str:
-        if attribute(mark, "fldCharType") == "begin":
-            self._fields.append(["", ""])
-        elif attribute(mark, "fldCharType") == "end" and self._fields:
-            self._field_link(*self._fields.pop())
+        kind = attribute(mark, "fldCharType")
+        if kind == "begin":
+            self._fields.append(Field())
+        elif kind == "separate" and self._fields:
+            self._fields[-1].has_result = True
+        elif kind == "end" and self._fields:
+            return self._end_of(self._fields.pop())
         return self._children(mark)
 
     def _table(self, table: Element) -> str:
@@ -178,12 +192,11 @@ class Markup:
                 text, merge = self.text_of(holder), cell.find("{*}tcPr/{*}vMerge")
                 is_covered = merge is not None and attribute(merge, "val") != "restart"
                 if is_covered or cell.get("vMerge") in {"1", "true"}:
-                    text = text or self._merged.get(len(cells), "")
+                    text = text if text.strip() else self._merged.get(len(cells), "")
                 self._merged[len(cells)] = text
                 span = min(whole_number(setting(cell, "tcPr/gridSpan"), 1), MAX_SPAN)
                 cells += [text, *[""] * (span - 1)]
-        # A single cell is a frame around paragraphs, not a row of data.
-        line = f"{cells[0]}\n" if len(cells) == 1 else tables.row(cells)
+        line = tables.framed(cells[0]) if len(cells) == 1 else tables.row(cells)
         return marks.hidden(line) if is_on(row.find("{*}trPr/{*}hidden")) else line
 
     def _shapes(self, group: Element) -> str:

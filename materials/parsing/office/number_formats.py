@@ -10,10 +10,10 @@ from functools import lru_cache
 from materials.parsing import marks, tables
 from materials.parsing.draft import Draft
 
-# Excel shows these in the currency of its reader's country. Programs that leave them undefined mean dollars.
-CURRENCIES = dict.fromkeys((5, 6, 7, 8, 42, 44), "$0.00")
-CURRENCY_NOTE = "The file names no currency for some amounts. They are written with $, and may be in another."
-BUILT_IN = {9: "0%", 10: "0.00%", **CURRENCIES}
+# Excel shows these in the currency of its reader's country, unless the file defines them.
+CURRENCIES = {5, 6, 7, 8, 42, 44}
+CURRENCY_NOTE = "Some numbers are amounts in a currency that the file does not name."
+BUILT_IN = {9: "0%", 10: "0.00%"}
 TOKEN = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].|(?i:General|E[+-]0+)|.', re.DOTALL)
 CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
@@ -26,7 +26,7 @@ FIXED_DENOMINATOR = re.compile(r"(?<=[?#0]/)[1-9]\d*")
 
 def by_style(defined: dict[int, str], used: list[int], draft: Draft) -> dict[int, str]:
     """From a workbook's own format codes, and the id of the format that each of its styles uses."""
-    if CURRENCIES.keys() & set(used) - defined.keys():
+    if CURRENCIES & set(used) - defined.keys():
         draft.note(CURRENCY_NOTE)
     known = BUILT_IN | defined
     codes = (known.get(format_id, "") for format_id in used)
@@ -48,10 +48,12 @@ def formatted(value: float, code: str) -> str | None:
     before, digits, after = tokens[: places[0]], tokens[places[0] : places[-1] + 1], tokens[places[-1] + 1 :]
     prefix, suffix = _literal(before).lstrip(), _literal(after).rstrip()
     size = abs(value) * 100 ** min(tokens.count("%"), 2)
+    points = [n for n, token in enumerate(digits) if token in LITERAL_POINTS]
+    if not _can_follow(size, prefix, digits, suffix):
+        return tables.number(value)
     if any(map(str.isalpha, prefix + suffix)):
         # Each comma after the digits drops three of them, and a word such as kEUR or million says so.
         size /= 1000 ** min(after.count(","), 4)
-    points = [n for n, token in enumerate(digits) if token in LITERAL_POINTS]
     if len(points) == 1 and not size.is_integer():
         # Excel scales only by thousands, so `0"."0,"万"` writes a point of its own to count in ten thousands.
         size, digits = size / 10 ** len(digits[points[0] + 1 :]), []
@@ -62,6 +64,14 @@ def formatted(value: float, code: str) -> str | None:
             re.sub(r"^\)|[-−)]$", "", suffix).rstrip(),
         )
     return re.sub(" +", " ", f"{prefix}{_digits(size, digits)}{suffix}")
+
+
+def _can_follow(size: float, prefix: str, digits: list[str], suffix: str) -> bool:
+    """Not with words among the digits, as in `0 "dollars" .00 "cents"`, nor with more digits beside them."""
+    if prefix[-1:].isdigit() or suffix[:1].isdigit():
+        return False
+    words = _literal([token for token in digits if token not in PLACES | LITERAL_POINTS]).strip(" /")
+    return not words or (size.is_integer() and not {".", ",", "/"} & set(digits))
 
 
 @lru_cache(maxsize=1024)

@@ -90,7 +90,7 @@ def _grid(shapes: list[Shape]) -> str:
         first, end = (bisect_left(tops, y - SLACK) for y in (shape.top, shape.top + shape.height))
         column = bisect_left(lefts, shape.left - SLACK)
         for cells in rows[first : max(end, first + 1)]:
-            cells[column] += f" {shape.text}"
+            cells[column] = f"{cells[column]}\n{shape.text}".strip("\n")
     return "".join(map(tables.row, rows))
 
 

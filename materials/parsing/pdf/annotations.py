@@ -1,5 +1,6 @@
-"""Form values, comments and attached files, which are not part of any page's text."""
+"""Form values, comments, layers and attached files, which are not part of any page's text."""
 
+from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
@@ -28,6 +29,16 @@ class Annotations:
         from pypdf import PdfReader  # Slow to import and to open, and most files never need it.
 
         return PdfReader(BytesIO(self._data))
+
+    @cached_property
+    def has_layers_off(self) -> bool:
+        """Whether some layer may not be shown when the file opens."""
+        # The catalogue is in plain sight, or else packed in a stream of objects.
+        if b"/OCProperties" in self._data or b"/ObjStm" in self._data:
+            with suppress(Exception):  # PDFium opens damaged files that pypdf cannot.
+                shown = _get(_get(self._reader.root_object, "/OCProperties"), "/D")
+                return bool(_get(shown, "/OFF") or _get(shown, "/AS") or _get(shown, "/BaseState") == "/OFF")
+        return False
 
     def read_page(self, number: int) -> None:
         where = f"page {number}"

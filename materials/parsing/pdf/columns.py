@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from materials.parsing.pdf.pieces import Piece, is_right_to_left
+from materials.parsing.pdf.pieces import NUMERIC, Piece, is_right_to_left, share_on_lines_of
 
 Rows = list[list[Piece]]
 
@@ -15,6 +15,8 @@ SIDEBAR_LINES = 5
 LIST_LINES = 8
 # In ems, between baselines: more than this parts one block of the page from the next.
 BLOCK_GAP = 2.6
+# In ems: rules further apart than this frame a page or a passage, and no row of a table.
+ROW_HEIGHT = 8
 
 
 def regions(rows: Rows, depth: int = 0) -> Iterator[Rows]:
@@ -64,7 +66,13 @@ def _gutters(rows: Rows) -> list[float]:
 
 
 def _crosses(row: list[Piece], gutter: float) -> bool:
-    return any(piece.left < gutter < piece.right for piece in row)
+    return any(piece.left < gutter < piece.right or _is_ruled_across(piece, gutter) for piece in row)
+
+
+def _is_ruled_across(piece: Piece, gutter: float) -> bool:
+    """Whether it stands in a table's row whose rules pass over the gutter."""
+    row = piece.cell.row
+    return row.left + piece.size < gutter < row.right - piece.size and row.height < ROW_HEIGHT * piece.size
 
 
 def _is_cut_short(right: Rows, neighbours: Rows, gutter: float) -> bool:
@@ -115,6 +123,8 @@ def _are_columns(left: Rows, right: Rows) -> bool:
     if min(len(left), len(right)) < 2:
         return False
     sides = _flat(left), _flat(right)
+    if _are_one_table(left, right) or _are_one_table(right, left):
+        return False
     drawn = sorted(((piece, side) for side in (0, 1) for piece in sides[side]), key=lambda one: one[0].order)
     turns = [[piece for piece, _ in turn] for _, turn in groupby(drawn, lambda one: one[1])]
     if sum(_is_wrapped_row(*pair) for pair in pairwise(turns)) > 1:
@@ -130,6 +140,13 @@ def _are_columns(left: Rows, right: Rows) -> bool:
     fewer = min(len(left), len(right))
     is_ragged = aligned < fewer / 2 and fewer >= SIDEBAR_LINES and len(turns) <= 3
     return is_ragged and any(_is_prose(side) for side in sides)
+
+
+def _are_one_table(one: Rows, other: Rows) -> bool:
+    """Most rows of one side hold figures in cells, and those go on in cells of the other."""
+    figures = [row[0] for row in one if len(row) > 1 and any(NUMERIC.fullmatch(cell.text) for cell in row)]
+    cells = [row[0] for row in other if len(row) > 1]
+    return len(figures) > max(2, len(one) / 2) and share_on_lines_of(figures, cells) > 0.8
 
 
 def _is_wrapped_row(first: list[Piece], second: list[Piece]) -> bool:

@@ -1,10 +1,14 @@
 """Text with its place on the page. Distances are in points, and heights grow upwards."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
+from typing import NamedTuple
 
 from materials.parsing import marks
+from materials.parsing.pdf.geometry import Box
 
 # In ems: a wider gap than this parts cells or columns, and a narrower one than that parts nothing.
 CELL_GAP = 0.8
@@ -13,36 +17,61 @@ TIGHT_CELL_GAP = 0.35
 # In ems: a line of prose is at least this long.
 PROSE_WIDTH = 10
 MAX_PARTS = 6
+# In points: text on the two sides of a rule is at least this far apart, unless it merely runs over the rule.
+RULE_GAP = 0.3
+NUMERIC = re.compile(r"\W*(\w{0,3}\W*\d[\d\W]*\w{0,3}\W*)?")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc]")
 LIST_LABEL = re.compile(r"[•▪●○◦■□☐☑☒✓✔✗➢–*·o-]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
 
 
-@dataclass(slots=True)
-class Run:
-    """Characters of one size on one baseline, with no wide gap among them."""
+class Cell(NamedTuple):
+    """The nearest rules around some text. A side without one is infinitely far."""
 
+    left: float = -inf
+    right: float = inf
+    # From the rule below to the one above, as far as both reach.
+    row: Box = Box(0, -inf, 0, inf)
+
+
+UNRULED = Cell()
+
+
+@dataclass(slots=True)
+class Placed:
     text: str
     left: float
     right: float
     baseline: float
     size: float
-    # Its turn in the drawing, and which of PDFium's lines it is on.
+    # Its turn in the drawing.
     order: int
-    line: int
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.baseline - 0.2 * self.size, self.right, self.baseline + 0.8 * self.size)
 
 
 @dataclass(slots=True)
-class Piece:
+class Run(Placed):
+    """Characters of one size on one baseline, with no wide gap or rule among them."""
+
+    # Which of PDFium's lines it is on, and which of its characters it holds.
+    line: int
+    start: int = 0
+    end: int = 0
+    marks: tuple[str, ...] = ()
+    cell: Cell = UNRULED
+
+
+@dataclass(slots=True)
+class Piece(Placed):
     """Runs that stand together on a line: a line of prose, or of a table's cell."""
 
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    order: int
+    cell: Cell
     # Where it may be two cells set close together.
     parts: tuple["Piece", ...] = ()
+    # Where it stands for a cell of several lines.
+    lines: tuple["Piece", ...] = ()
 
     @property
     def is_wide(self) -> bool:
@@ -66,6 +95,12 @@ def rows_of(runs: list[Run]) -> list[list[Piece]]:
 
 def is_right_to_left(text: str) -> bool:
     return not text.isascii() and len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text)) / 2
+
+
+def share_on_lines_of(some: Sequence[Placed], others: Sequence[Placed]) -> float:
+    """How many of the first have a baseline that one of the others has too."""
+    baselines = {round(2 * one.baseline) + near for one in others for near in (-1, 0, 1)}
+    return sum(round(2 * one.baseline) in baselines for one in some) / len(some)
 
 
 def _share_a_line(one: Run, other: Run) -> bool:
@@ -121,6 +156,10 @@ def _with_parts(runs: list[Run]) -> Piece:
 def _is_apart(group: list[Run], run: Run, gap: float, *, is_first: bool) -> bool:
     last = group[-1]
     size = max(last.size, run.size)
+    is_walled_off = run.cell.left != last.cell.left and gap > RULE_GAP
+    is_stacked = gap < -size and run.size == group[0].size and abs(run.baseline - last.baseline) > size / 10
+    if is_walled_off or is_stacked:
+        return True
     if gap <= CELL_GAP * size:
         # Close cells or columns, each drawn whole before the other.
         is_drawn_apart = abs(run.order - last.order) > 1 and run.line != last.line and last.line >= 0
@@ -132,9 +171,8 @@ def _is_apart(group: list[Run], run: Run, gap: float, *, is_first: bool) -> bool
 def _piece(runs: list[Run]) -> Piece:
     if len(runs) == 1:
         (run,) = runs
-        return Piece(
-            marks.spelled_out(run.text).strip(), run.left, run.right, run.baseline, run.size, run.order
-        )
+        text = marks.spelled_out(run.text).strip()
+        return Piece(text, run.left, run.right, run.baseline, run.size, run.order, run.cell)
     main = max(runs, key=lambda run: run.size * len(run.text) ** 0.1)
     left, right = runs[0].left, max(run.right for run in runs)
     if RIGHT_TO_LEFT.search("".join(run.text for run in runs)):
@@ -146,7 +184,7 @@ def _piece(runs: list[Run]) -> Piece:
             text += " " * (is_spaced and not run.text.startswith(" ")) + _raised_or_lowered(run, main)
             end = max(end, run.right)
     text = marks.spelled_out(text).strip()
-    return Piece(text, left, right, main.baseline, main.size, min(run.order for run in runs))
+    return Piece(text, left, right, main.baseline, main.size, min(run.order for run in runs), main.cell)
 
 
 def _right_to_left(runs: list[Run], main: Run) -> str:
@@ -154,7 +192,7 @@ def _right_to_left(runs: list[Run], main: Run) -> str:
     lines: dict[int, list[Run]] = {}
     for run in reversed(runs) if is_right_to_left("".join(run.text for run in runs)) else runs:
         lines.setdefault(run.line, []).append(run)
-    ordered = (sorted(line, key=lambda run: run.order) for line in lines.values())
+    ordered = (sorted(line, key=lambda run: (run.order, run.start)) for line in lines.values())
     return " ".join("".join(_raised_or_lowered(run, main) for run in line) for line in ordered)
 
 

@@ -1,13 +1,15 @@
 """A region's rows as text. Tables keep their columns, their empty cells, and each wrapped cell whole."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
+from math import isinf
+from statistics import median
 
+from materials.parsing import tables
 from materials.parsing.pdf.columns import Rows
 from materials.parsing.pdf.hyphens import LINE_END_HYPHEN
-from materials.parsing.pdf.pieces import Piece, is_right_to_left
+from materials.parsing.pdf.pieces import NUMERIC, Piece, is_right_to_left
 
 # In ems. Lines of one cell lie closer than the first, and rows of one table closer than the second.
 WRAP_SPACING = 1.45
@@ -15,7 +17,8 @@ ROW_SPACING = 3.6
 # In ems: justified text stretches a space no further.
 STRETCHED_SPACE = 2.5
 MAX_COLUMNS = 100
-NUMERIC = re.compile(r"\W*(\w{0,3}\W*\d[\d\W]*\w{0,3}\W*)?")
+# In ems: the width of a character, where a page is laid out with spaces.
+CHARACTER_WIDTH = 0.5
 
 
 @dataclass(slots=True)
@@ -30,6 +33,8 @@ class Column:
     left: float
     right: float
     rows: set[int]
+    # The upright rules on its two sides.
+    walls: tuple[float, float]
 
 
 def text_of(rows: Rows) -> str:
@@ -47,7 +52,7 @@ def _unstretched(rows: Rows) -> Rows:
         gaps = [
             (one, after)
             for one, after in pairwise(row)
-            if after.left - one.right < STRETCHED_SPACE * one.size
+            if after.left - one.right < STRETCHED_SPACE * one.size and one.cell.left == after.cell.left
         ]
         is_prose = len(gaps) == len(row) - 1 > 0 and not any(NUMERIC.fullmatch(one.text) for one in row[1:])
         if is_prose and (
@@ -105,6 +110,8 @@ def _cells(rows: Rows) -> dict[int, list[Piece]]:
 
 
 def _wraps(above: Piece, below: Piece) -> bool:
+    if above.cell.row.top != below.cell.row.top:
+        return False  # A rule lies between them.
     if not 0.7 * above.size < above.baseline - below.baseline < WRAP_SPACING * above.size:
         return False
     left, right = below.left - above.left, below.right - above.right
@@ -152,10 +159,32 @@ def _is_paragraph(cell: list[Piece]) -> bool:
 def _joined(cell: list[Piece]) -> Piece:
     if len(cell) == 1:
         return cell[0]
-    text = " ".join(piece.text for piece in cell).replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN)
-    return replace(
-        cell[0], text=text, parts=(), left=min(one.left for one in cell), right=max(one.right for one in cell)
-    )
+    left, right = min(one.left for one in cell), max(one.right for one in cell)
+    return replace(cell[0], parts=(), lines=tuple(cell), left=left, right=right)
+
+
+def _unwrapped(cell: Piece, room: float) -> str:
+    """A cell's lines stay lines, except where one ran on for want of `room`. Figures never run on."""
+    text = cell.text
+    for above, below in pairwise(cell.lines):
+        word = (below.right - below.left) * (len(below.text.partition(" ")[0]) + 1) / (len(below.text) or 1)
+        runs_on = below.text[:1].islower() or above.right - above.left + word > room
+        if above.text.endswith(LINE_END_HYPHEN):
+            text += below.text
+        elif runs_on and not (above.text[-1:].isdigit() and below.text[:1].isdigit()):
+            text += f" {below.text}"
+        else:
+            text += f"\n{below.text}"
+    return text
+
+
+def _room(cell: Piece, columns: list[Column]) -> float:
+    """How long a line of the cell could be, at the least."""
+    places = _under(columns, cell)
+    left = min([cell.left, *(columns[n].left for n in places)])
+    right = max([cell.right, *(columns[n].right for n in places)])
+    limit = min([cell.cell.right, *(column.left for column in columns if column.left > right)])
+    return (right if isinf(limit) else max(right, limit - 2 * cell.size)) - left
 
 
 def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
@@ -181,18 +210,41 @@ def _belongs(row: Row, block: list[Row]) -> bool:
 def _lines(block: list[Row]) -> list[str]:
     columns = _columns(block) if len(block) > 1 else []
     is_reversed = is_right_to_left("".join(cell.text for row in block for cell in row.cells))
+    if not is_reversed and _is_in_doubt(block, columns):
+        return _as_it_looks(block)
     lines = []
     for row in block:
         texts: list[str] = []
         for cell in (part for whole in row.cells for part in _parted(whole, columns)):
-            places, text = _under(columns, cell), cell.text
+            places = _under(columns, cell)
+            text = _unwrapped(cell, _room(cell, columns)) if cell.lines else cell.text
             # The word after a cell's last one belongs to another cell.
             if len(row.cells) > 1 and text.endswith(LINE_END_HYPHEN):
                 text = f"{text[:-1]}-"
             texts += [""] * (places[0] - len(texts) if places else 0) + [text]
         if is_reversed:
             texts = [""] * (len(columns) - len(texts)) + texts[::-1]
-        lines.append("\t".join(texts).rstrip("\t"))
+        lines.append(tables.row(texts).removesuffix("\n"))
+    return lines
+
+
+def _is_in_doubt(block: list[Row], columns: list[Column]) -> bool:
+    """Text that is scattered makes far more columns than any of its rows has cells."""
+    return len(columns) > 1.5 * max(len(row.cells) for row in block) + 1
+
+
+def _as_it_looks(block: list[Row]) -> list[str]:
+    """With spaces in place of tabs, which would claim a table. Two pieces are at least three apart."""
+    cells = [cell for row in block for cell in row.cells]
+    margin, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
+    step = max(CHARACTER_WIDTH * median(cell.size for cell in cells), (right - margin) / (2 * MAX_COLUMNS))
+    lines = []
+    for row in block:
+        for pieces in zip_longest(*(cell.lines or (cell,) for cell in row.cells)):
+            line = ""
+            for piece in filter(None, pieces):
+                line = (line and f"{line}   ").ljust(round((piece.left - margin) / step)) + piece.text
+            lines.append(line.replace(LINE_END_HYPHEN, "-"))
     return lines
 
 
@@ -218,18 +270,24 @@ def _columns(block: list[Row]) -> list[Column]:
         for cell in row.cells:
             touched = _under(columns, cell)
             if not touched and len(columns) < MAX_COLUMNS:
-                columns.append(Column(cell.left, cell.right, {number}))
+                columns.append(Column(cell.left, cell.right, {number}, cell.cell[:2]))
             elif len(touched) == 1 and number not in (column := columns[touched[0]]).rows:
                 column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)
                 column.rows.add(number)
     return _under_their_headings(sorted(columns, key=lambda column: column.left))
 
 
+def _are_one(one: Column, after: Column) -> bool:
+    """No row has a cell in both, and the first is a heading or the same two rules enclose them."""
+    are_enclosed = one.walls == after.walls and not any(map(isinf, one.walls))
+    return one.rows.isdisjoint(after.rows) and (one.rows == {0} or are_enclosed)
+
+
 def _under_their_headings(columns: list[Column]) -> list[Column]:
     """Figures set to the right can miss a heading set to the left, and still be its column."""
     merged: list[Column] = []
     for column in columns:
-        if merged and merged[-1].rows == {0} and 0 not in column.rows:
+        if merged and _are_one(merged[-1], column):
             merged[-1].right = column.right
             merged[-1].rows |= column.rows
         else:

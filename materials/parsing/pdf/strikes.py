@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from materials.parsing.pdf.geometry import Box
 from materials.parsing.pdf.pieces import Run
 
 # In ems above the baseline. An underline lies lower, and a bar over small letters higher.
@@ -13,9 +14,7 @@ THICKEST = 0.3
 OVERHANG = 1.5
 
 
-def crossed(
-    runs: list[Run], boxes: Iterable[tuple[float, float, float, float]]
-) -> Iterator[tuple[Run, list[tuple[float, float]]]]:
+def crossed(runs: list[Run], boxes: Iterable[Box]) -> Iterator[tuple[Run, list[tuple[float, float]]]]:
     """Each run that lines pass through, with their ends. The lines' `boxes` are turned as the runs are."""
     runs = sorted(runs, key=lambda run: run.baseline)
     baselines, largest = [run.baseline for run in runs], max(run.size for run in runs)

@@ -3,8 +3,10 @@
 import ctypes
 import math
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 
@@ -13,10 +15,11 @@ import pypdfium2.raw as raw
 
 from materials.parsing import marks, symbols
 from materials.parsing.pdf import calls, strikes
+from materials.parsing.pdf.geometry import Box
 from materials.parsing.pdf.hyphens import LINE_END_HYPHEN
-from materials.parsing.pdf.pieces import CELL_GAP, RIGHT_TO_LEFT, Run
+from materials.parsing.pdf.pieces import CELL_GAP, RIGHT_TO_LEFT, RULE_GAP, TIGHT_CELL_GAP, Run
+from materials.parsing.pdf.shapes import WHITE
 
-Box = tuple[float, float, float, float]
 # Where it starts and ends: among the characters, and then on the page.
 Stretch = tuple[int, int, float, float]
 
@@ -30,7 +33,6 @@ TURNS = [
     (math.cos(n * math.tau / DIRECTIONS), math.sin(n * math.tau / DIRECTIONS)) for n in range(DIRECTIONS)
 ]
 UNREADABLE_SIZE = 1.5
-WHITE = 250
 # Word's stock bullets keep their private-use codes when another font stands in for theirs.
 WORD_BULLETS = {"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\uf076": "❖"}
 # In ems: a space, and how far kerning can take a few words from the sum of their letters' widths.
@@ -56,8 +58,8 @@ class TextLayer:
         self._fonts: dict[int | None, str] = {}
         self._widths: defaultdict[str, dict[str, float]] = defaultdict(lambda: {" ": SPACE_WIDTH})
         self._cos, self._sin = TURNS[0]
-        # Each run's characters and font, by its `order`.
-        self._sources: dict[int, tuple[int, int, str]] = {}
+        # Each run's font and the address of its text object, by its `order`.
+        self._sources: dict[int, tuple[str, int | None]] = {}
         self.characters = self._characters()
         self.runs: defaultdict[int, list[Run]] = defaultdict(list)
         self.unseen: defaultdict[int, list[Run]] = defaultdict(list)
@@ -81,30 +83,80 @@ class TextLayer:
 
     def strike_out(self, lines: list[Box]) -> None:
         """Mark the characters that any of these lines passes through."""
-        for direction, runs in self.runs.items() if lines else ():
+        for runs in self._directions() if lines else ():
+            for run, ends in strikes.crossed(runs, (line.turned(self._cos, self._sin) for line in lines)):
+                middles = {index: sum(self._along(index)) / 2 for index in self._inked(run)}
+                struck = {
+                    index for index, x in middles.items() if any(left < x < right for left, right in ends)
+                }
+                runs += self._marked(run, struck, marks.STRUCK)
+
+    def hide(self, objects: set[int], is_shown: Callable[[Box], bool]) -> list[Box]:
+        """Mark the characters of these text objects that are not shown, and give their boxes."""
+        boxes = []
+        for runs in self._directions():
+            for run in [run for run in runs if self._sources[run.order][1] in objects]:
+                unshown = {index: box for index in self._inked(run) if not is_shown(box := self._box(index))}
+                # A lone stop or thin letter can miss the middle of its box.
+                if any(self.characters[index].isalnum() for index in unshown):
+                    faint = {index for index in unshown if not self.characters[index].isalnum()}
+                    hidden = unshown.keys() - {
+                        index for index in faint if not {index - 1, index + 1} & unshown.keys()
+                    }
+                    runs += self._marked(run, hidden, marks.HIDDEN)
+                    boxes += unshown.values()
+        return boxes
+
+    def part_at(self, direction: int, walls: Callable[[Run], list[float]]) -> None:
+        """Cut each run where an upright rule passes between two of its characters."""
+        self._cos, self._sin = TURNS[direction]
+        for run in list(self.runs[direction]):
+            places = walls(run)
+            if bisect(places, run.left + 1) < bisect(places, run.right - 1):
+                edges = [(index, *self._along(index)) for index in self._inked(run)]
+                cuts = [
+                    index
+                    for (_, left, end), (index, start, right) in pairwise(edges)
+                    if start - end > RULE_GAP
+                    and bisect(places, (left + end) / 2) < bisect(places, (start + right) / 2)
+                ]
+                self.runs[direction] += self._cut(run, cuts)
+
+    def _directions(self) -> Iterator[list[Run]]:
+        for direction, runs in self.runs.items():
             self._cos, self._sin = TURNS[direction]
-            for run, ends in strikes.crossed(runs, map(self._turned, lines) if direction else lines):
-                run.text = "".join(self._struck(*self._sources[run.order], ends))
+            yield runs
 
-    def _struck(self, start: int, end: int, font: str, ends: list[tuple[float, float]]) -> Iterator[str]:
-        def is_struck(index: int) -> bool:
-            middle = sum(self._along(index)) / 2
-            return any(left < middle < right for left, right in ends)
+    def _inked(self, run: Run) -> list[int]:
+        """A space goes with the letter before it, since one that PDFium has added has no place of its own."""
+        return [index for index in range(run.start, run.end) if self.characters[index] != " "]
 
-        # A space goes with the letter before it, since one that PDFium has added has no place of its own.
-        inked = [index for index in range(start, end) if self.characters[index] != " "]
-        parts = [(next(indices), struck) for struck, indices in groupby(inked, is_struck)]
-        for (first, struck), (after, _) in pairwise([*parts, (end, False)]):
-            text = self._text(first, after, font)
-            words = text.rstrip(" ")
-            yield marks.marked(words, marks.STRUCK * struck) + text[len(words) :]
+    def _marked(self, run: Run, indices: set[int], mark: str) -> list[Run]:
+        """Like `_cut`, at the ends of the stretches to be marked."""
+        starts = [next(part) for _, part in groupby(self._inked(run), indices.__contains__)]
+        rest = self._cut(run, starts[1:])
+        for part in (run, *rest):
+            if part.start in indices:
+                part.marks += (mark,)
+                self._write(part)
+        return rest
 
-    def _turned(self, box: Box) -> Box:
-        """As the text that is being read lies: along its direction, and across it."""
-        corners = [(x, y) for x in box[::2] for y in box[1::2]]
-        along = [x * self._cos + y * self._sin for x, y in corners]
-        across = [y * self._cos - x * self._sin for x, y in corners]
-        return min(along), min(across), max(along), max(across)
+    def _cut(self, run: Run, starts: list[int]) -> list[Run]:
+        """End the run at the first of these characters, and give the runs that start at each."""
+        rest = [replace(run, start=start, end=end) for start, end in pairwise([*starts, run.end])]
+        if rest:
+            run.end = starts[0]
+            for part in (run, *rest):
+                inked = self._inked(part)
+                edges = *self._along(inked[0]), *self._along(inked[-1])
+                part.left, part.right = min(edges), max(edges)
+                self._write(part)
+        return rest
+
+    def _write(self, run: Run) -> None:
+        text = self._text(run.start, run.end, self._sources[run.order][0])
+        words = text.rstrip(" ")
+        run.text = marks.marked(words, *run.marks) + text[len(words) :]
 
     def _characters(self) -> str:
         """One for each of PDFium's indices, which its faster call does not always give."""
@@ -152,9 +204,9 @@ class TextLayer:
         into = self.unseen if size < UNREADABLE_SIZE or self._is_unseen(item, start, box) else self.runs
         font = self._font(item)
         for first, after, left, right in self._stretches(start, end, size, font):
-            self._sources[order := len(self._sources) + 1] = first, after, font
+            self._sources[order := len(self._sources) + 1] = font, item.value
             text = self._text(first, after, font)
-            into[direction].append(Run(text, left, right, baseline, size, order, line))
+            into[direction].append(Run(text, left, right, baseline, size, order, line, first, after))
 
     def _stretches(self, start: int, end: int, size: float, font: str) -> Iterator[Stretch]:
         """Parted at wide gaps, since one object can hold a whole row of a table."""
@@ -168,7 +220,7 @@ class TextLayer:
             widths[letter] = (right - left) / size
         whole = start, start + len(text), self._along(start)[0], self._along(start + len(text) - 1)[1]
         first, left = start, whole[2]
-        for index, gap_start, gap_end in self._gaps(whole, size, widths) if " " in text else ():
+        for index, gap_start, gap_end in self._gaps(whole, size, widths):
             yield first, index, left, gap_start
             first, left = index, gap_end
         yield first, end, left, max(whole[3], left)
@@ -179,14 +231,18 @@ class TextLayer:
         """Each wide gap's next character and edges, found by halving text that is wider than its letters."""
         start, end, left, right = stretch
         text = self.characters[start:end]
-        if " " not in text or abs((right - left) / size - sum(map(widths.__getitem__, text))) < KERNING:
+        excess = abs((right - left) / size - sum(map(widths.__getitem__, text)))
+        if len(text) < 2 or excess < (KERNING if " " in text else TIGHT_CELL_GAP):
             return
         space = text.find(" ", len(text) // 2)
         space = space if space > 0 else text.rfind(" ")
-        before, after = start + len(text[:space].rstrip(" ")), end - len(text[space:].lstrip(" "))
+        # Letter spacing can set two cells apart with no space between them.
+        cut = space if space > 0 else len(text) // 2
+        before, after = start + len(text[:cut].rstrip(" ")), end - len(text[cut:].lstrip(" "))
         gap_start, gap_end = self._along(before - 1)[1], self._along(after)[0]
         yield from self._gaps((start, before, left, gap_start), size, widths)
-        if gap_end - gap_start > CELL_GAP * size:
+        are_figures = self.characters[before - 1].isdigit() and self.characters[after].isdigit()
+        if gap_end - gap_start > (TIGHT_CELL_GAP if are_figures else CELL_GAP) * size:
             yield after, gap_start, gap_end
         yield from self._gaps((after, end, gap_end, right), size, widths)
 
@@ -200,7 +256,7 @@ class TextLayer:
     def _box(self, index: int) -> Box:
         rect = self._rect
         calls.loose_box(self._raw, index, self._to_rect)
-        return rect.left, rect.bottom, rect.right, rect.top
+        return Box(rect.left, rect.bottom, rect.right, rect.top)
 
     def _along(self, index: int) -> tuple[float, float]:
         """Where a character starts and ends, in the direction of its text."""
@@ -208,7 +264,7 @@ class TextLayer:
         calls.loose_box(self._raw, index, self._to_rect)
         if self._cos == 1:
             return rect.left, rect.right
-        return self._turned((rect.left, rect.bottom, rect.right, rect.top))[::2]
+        return Box(rect.left, rect.bottom, rect.right, rect.top).turned(self._cos, self._sin)[::2]
 
     def _is_unseen(self, item: ctypes.c_void_p, index: int, box: Box) -> bool:
         left, bottom, right, top = self._page_box

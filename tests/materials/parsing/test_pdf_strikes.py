@@ -36,8 +36,8 @@ def test_a_reviewers_strike_out_is_read():
     [
         pytest.param(b"70 698.5 16.7 0.6 re f ", id="underline"),
         pytest.param(b"70 708 16.7 0.6 re f ", id="overline"),
-        pytest.param(b"1 1 0 rg 70 698 16.7 10 re f ", id="highlight"),
-        pytest.param(b"70 698 16.7 10 re S ", id="frame"),
+        pytest.param(b"/Over gs 1 1 0 rg 70 698 16.7 10 re f ", id="highlight"),
+        pytest.param(b"48 698 75 10 re S ", id="frame"),
         pytest.param(b"20 703 m 500 703 l S ", id="grid line"),
         pytest.param(b"200 703 m 220 703 l S ", id="beside the text"),
     ],

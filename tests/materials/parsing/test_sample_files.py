@@ -10,6 +10,6 @@ def test_the_sample_files_are_read_without_silent_loss():
 
 
 @pytest.mark.heavy
-@pytest.mark.skipif(not CASES.is_file(), reason="The sample cases are absent.")
+@pytest.mark.skipif(not CASES, reason="The sample cases are absent.")
 def test_no_sample_case_is_misread():
     assert report_cases(MODELS_DIR)

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("without_extras")
         ("<body><p>Body</p></body></html><footer>After the end</footer>", "Body\n\nAfter the end"),
         (
             "<table><tr><th>a<th>b<th>c<tr><td><td><p>e<br>f<td>g<tr><td colspan=2>h<td>i</table>",
-            "a\tb\tc\n\te f\tg\nh\t\ti",
+            "a\tb\tc\n\te\tg\n\tf\nh\t\ti",
         ),
         ("<ol start=4><li><p>four</p><li>five</ol>", "4. four\n\n5. five"),
         ("<pre>a\n  b</pre>", "a\n  b"),

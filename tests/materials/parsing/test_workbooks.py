@@ -62,7 +62,7 @@ def test_every_sheet_is_read_and_rows_stay_rows():
     first = rows(words("Item") + words("Two\nlines"), '<c r="B2"><v>3</v></c>')
     outcome = read(xlsx({"Costs": first, "Later": rows(words("Key"))}))
     assert sections(outcome) == [
-        (None, "Costs", "[sheet 1: Costs]\n\nItem\tTwo lines\n\t3"),
+        (None, "Costs", "[sheet 1: Costs]\n\nItem\tTwo\n\tlines\n\t3"),
         (None, "Later", "[sheet 2: Later]\n\nKey"),
     ]
 
@@ -106,6 +106,10 @@ def test_a_cell_reads_as_what_it_means(cell, shown):
         ('"Yes";;"No"', 0, "No"),
         ("0.00E+00", 1200, "1200"),
         (";;;", 7, "[hidden: 7]"),
+        ('0 "dollars and" .00 "cents"', 19.99, "19.99"),
+        ('0"h"00"min"', 7.5, "7.5"),
+        ('0"000"', 12, "12"),
+        ('0.00E+00" m"', 1500, "1500 m"),
         ("[$-407]d/m/yy", 46027, None),
     ],
 )
@@ -176,7 +180,7 @@ def test_an_xls_with_a_password_is_encrypted():
 
 
 @pytest.mark.parametrize("format_id", [5, 6, 7, 8, 42, 44])
-def test_a_built_in_currency_keeps_a_sign_and_the_files_own_definition_wins(format_id):
+def test_a_built_in_currency_is_written_only_if_the_file_defines_it(format_id):
     def read_with(defined):
         styles = part(
             "styleSheet", f'<numFmts>{defined}</numFmts><cellXfs><xf/><xf numFmtId="{format_id}"/></cellXfs>'
@@ -185,7 +189,7 @@ def test_a_built_in_currency_keeps_a_sign_and_the_files_own_definition_wins(form
         return read(xlsx({"S": sheet}, {"xl/styles.xml": styles}))
 
     undefined, defined = read_with(""), read_with(f'<numFmt numFmtId="{format_id}" formatCode="0 €"/>')
-    assert undefined.text.endswith("$480.5\t-$3")
-    assert "names no currency" in undefined.notes[0]
+    assert undefined.text.endswith("\n480.5\t-3")
+    assert "does not name" in undefined.notes[0]
     assert defined.text.endswith("480.5 €\t-3 €")
     assert defined.notes == ()
