@@ -13,6 +13,7 @@ NAMES = (
     "people",
     "tenants",
     "files",
+    "second_reader",
     "uploads",
     "queues",
     "fairness",

@@ -265,11 +265,9 @@ class Document:
         outer, self._open_lists = self._open_lists, []
         text = self._styled(paragraph, lambda: self._text_of(paragraph, inline=True))
         self._open_lists = outer
-        return (
-            f"{label}{text}\n"
-            if text
-            else tables.BLANK_LINE * (tag_of(paragraph.getparent()) == "table-cell")
-        )
+        if not text:
+            return tables.BLANK_LINE * (next(paragraph.iterancestors("{*}table-cell"), None) is not None)
+        return f"{label}{text}\n"
 
     def _comment(self, comment: Element) -> str:
         author = comment.findtext("{*}creator")

@@ -1,20 +1,23 @@
 """Drawn charts and diagrams. What they show is a gap, and their labels are kept out of other text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from materials.parsing.pdf.geometry import NEAR, Box, clusters, union
 from materials.parsing.pdf.pieces import PROSE_WIDTH, Run, share_on_lines_of
 from materials.parsing.pdf.rules import Rules
 from materials.parsing.pdf.shapes import Kind, Shape
-from materials.parsing.pictures import is_decoration
+from materials.parsing.pictures import BAR_SHAPE, is_decoration
 
 MOST_CURVES = 2000
 # Text covers more of a table or a paragraph than this, and less of a chart.
 TEXT_SHARE = 0.16
 # A chart's frame is at most this many times the area of what is plotted.
 FRAME_RATIO = 12
-FEWEST_BARS, FEWEST_DOTS, FEWEST_BENDS = 3, 6, 3
+FEWEST_BARS, FEWEST_DOTS, FEWEST_BENDS, FEWEST_LABELS = 3, 6, 3, 3
+TICK = re.compile(r"[$€£¥]?([-−]?\d[\d,. ]{0,20}?) ?[%kKMB€]?")
 # In points.
 DOT_SIZE = 10
 LINE_HEIGHT = 16
@@ -27,7 +30,7 @@ def find(shapes: list[Shape], rules: Rules, runs: list[Run], page: Box) -> list[
     # What runs off the page is ornament.
     shapes = [one for one in shapes if one.kind is not Kind.LINE and page.encloses(one.box, -NEAR)]
     areas = []
-    for plot in clusters([*_curves(shapes), *_bars(shapes, runs), *_dots(shapes)], NEAR):
+    for plot in clusters([*_curves(shapes), *_bars(shapes, runs), *_dots(shapes), *_axes(rules, runs)], NEAR):
         if _is_sparse(plot, runs):
             frames = [*rules.frames, *(one.box for one in shapes if one.kind is Kind.RECTANGLE)]
             area = _framed(_with_grid(plot, rules), frames, runs)
@@ -39,7 +42,7 @@ def find(shapes: list[Shape], rules: Rules, runs: list[Run], page: Box) -> list[
 def labels(area: Box, runs: list[Run]) -> list[Run]:
     """None where they keep to the rows of the text beside them, as the figures of a table with bars do."""
     own, rest = [run for run in runs if area.holds(run.box)], [run for run in runs if not area.holds(run.box)]
-    return own if own and share_on_lines_of(own, rest) < 0.75 else []
+    return own if len(own) >= FEWEST_LABELS and share_on_lines_of(own, rest) < 0.75 else []
 
 
 def _curves(shapes: list[Shape]) -> Iterator[Box]:
@@ -49,10 +52,8 @@ def _curves(shapes: list[Shape]) -> Iterator[Box]:
         if max(box.width, box.height) > 3 * DOT_SIZE:
             own = [one for one in curves if box.holds(one.box)]
             strokes = sum(one.bends for one in own if one.fill is None)
-            is_area = any(
-                one.is_coloured and one.box.width > 10 * DOT_SIZE < 4 * one.box.height for one in own
-            )
-            if strokes >= FEWEST_BENDS or is_area or len({one.fill for one in own if one.fill}) > 1:
+            is_banner = box.width > BAR_SHAPE * box.height
+            if strokes >= FEWEST_BENDS or (len({one.fill for one in own if one.fill}) > 1 and not is_banner):
                 yield box
 
 
@@ -84,6 +85,29 @@ def _dots(shapes: list[Shape]) -> Iterator[Box]:
             yield union(dots)
 
 
+def _axes(rules: Rules, runs: list[Run]) -> Iterator[Box]:
+    """Whatever is plotted: figures that rise in even steps, to the left of where a level line starts."""
+    scales: defaultdict[int, list[tuple[float, int, Run]]] = defaultdict(list)
+    for run in runs if rules.across else ():
+        if tick := TICK.fullmatch(run.text.strip()):
+            scales[round(run.right / 2)].append(
+                (run.baseline, int(re.sub("[,. ]", "", tick[1]).replace("−", "-")), run)
+            )
+    for scale in scales.values():
+        scale.sort(key=lambda tick: tick[0])
+        steps = [(above[1] - below[1], below[2]) for below, above in pairwise(scale)]
+        for rise, even in groupby(steps, lambda step: step[0]):
+            ticks = [run for _, run in even]
+            if rise > 0 and len(ticks) >= FEWEST_LABELS:
+                lowest, step = ticks[0], ticks[1].baseline - ticks[0].baseline
+                yield from (
+                    Box(start, at, end, ticks[-1].baseline + step)
+                    for at, start, end in rules.across
+                    if 0 < start - lowest.right < LABEL_REACH * lowest.size < end - start
+                    and -step < at - lowest.baseline < lowest.size
+                )
+
+
 def _is_sparse(area: Box, runs: list[Run]) -> bool:
     return sum(run.box.area for run in runs if area.holds(run.box)) < TEXT_SHARE * area.area
 
@@ -91,7 +115,7 @@ def _is_sparse(area: Box, runs: list[Run]) -> bool:
 def _has_figures(area: Box, runs: list[Run]) -> bool:
     """Which tells a small chart from a logo."""
     near = [run for run in runs if area.meets(run.box, run.size) and run.text.strip(" %.,").isdecimal()]
-    return len(near) >= FEWEST_BARS
+    return len(near) >= FEWEST_LABELS
 
 
 def _with_grid(plot: Box, rules: Rules) -> Box:

@@ -9,7 +9,7 @@ from materials.parsing.pdf.shapes import Kind, Shape
 # In points. A smaller one is a bullet.
 SMALLEST, LARGEST = 5.5, 20
 MOST_SHAPES = 1000
-# Four curves, of three steps each.
+# At least four curves, of three steps each.
 CIRCLE_BENDS = 12
 
 
@@ -26,7 +26,7 @@ def read(
     squares = [
         one
         for one in small
-        if _is_square(one.box) and (one.kind is Kind.RECTANGLE or one.bends == CIRCLE_BENDS)
+        if _is_square(one.box) and (one.kind is Kind.RECTANGLE or one.bends >= CIRCLE_BENDS)
     ]
     outlines = [one.box for one in squares if one.is_outlined and not one.is_coloured]
     outlines += filter(_is_square, frames)
@@ -49,13 +49,15 @@ def read(
             continue
         following = [run for run in line if 0 < run.left - box.left < box.width + 2 * run.size]
         label = min(following or line, key=lambda run: abs(run.left - box.right))
+        if box.height < 0.55 * label.size:
+            continue  # A bullet before large text.
         marks = [one for one in small if box.holds(one.box) and (one.is_coloured or _is_stroke_in(one, box))]
         # It reaches up to the words that follow, so that the two make one cell.
         right = max(box.right, label.left - label.size / 5) if following else box.right
         yield (
             box,
             Run(
-                " ☑ " if marks else " ☐ ",
+                "☑ " if marks else "☐ ",
                 box.left,
                 right,
                 label.baseline,
@@ -72,5 +74,5 @@ def _is_square(box: Box) -> bool:
 
 def _is_stroke_in(shape: Shape, box: Box) -> bool:
     """A tick, half a cross or a picture of one, and not the box's own outline."""
-    is_outline = shape.bends == CIRCLE_BENDS and abs(shape.box.width - box.width) < NEAR
+    is_outline = shape.bends >= CIRCLE_BENDS and abs(shape.box.width - box.width) < 1.5
     return shape.kind is not Kind.RECTANGLE and not is_outline

@@ -66,7 +66,16 @@ def _gutters(rows: Rows) -> list[float]:
 
 
 def _crosses(row: list[Piece], gutter: float) -> bool:
-    return any(piece.left < gutter < piece.right or _is_ruled_across(piece, gutter) for piece in row)
+    if any(piece.left < gutter < piece.right or _is_ruled_across(piece, gutter) for piece in row):
+        return True
+    # So does a table's row, which is drawn across in one go.
+    is_of_cells = len(row) > 2 and any(NUMERIC.fullmatch(piece.text) for piece in row)
+    return is_of_cells and any(
+        one.right <= gutter <= after.left
+        and 0 < after.order - one.order <= 2
+        and not (one.is_wide and after.is_wide)
+        for one, after in pairwise(row)
+    )
 
 
 def _is_ruled_across(piece: Piece, gutter: float) -> bool:

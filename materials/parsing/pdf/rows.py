@@ -7,7 +7,7 @@ from math import isinf
 from statistics import median
 
 from materials.parsing import tables
-from materials.parsing.pdf.columns import Rows
+from materials.parsing.pdf.columns import ROW_HEIGHT, Rows
 from materials.parsing.pdf.hyphens import LINE_END_HYPHEN
 from materials.parsing.pdf.pieces import NUMERIC, Piece, is_right_to_left
 
@@ -52,7 +52,7 @@ def _unstretched(rows: Rows) -> Rows:
         gaps = [
             (one, after)
             for one, after in pairwise(row)
-            if after.left - one.right < STRETCHED_SPACE * one.size and one.cell.left == after.cell.left
+            if after.left - one.right < STRETCHED_SPACE * one.size and not _are_ruled_apart(one, after)
         ]
         is_prose = len(gaps) == len(row) - 1 > 0 and not any(NUMERIC.fullmatch(one.text) for one in row[1:])
         if is_prose and (
@@ -65,6 +65,11 @@ def _unstretched(rows: Rows) -> Rows:
             row = [replace(row[0], text=" ".join(one.text for one in ordered), right=row[-1].right, parts=())]
         joined.append(row)
     return joined
+
+
+def _are_ruled_apart(one: Piece, after: Piece) -> bool:
+    """As two cells of a row are, and not as a word in a frame is from its sentence."""
+    return one.cell.left != after.cell.left and one.cell.row.bottom == after.cell.row.bottom
 
 
 def _is_as_long(line: list[Piece], row: list[Piece]) -> bool:
@@ -114,12 +119,20 @@ def _wraps(above: Piece, below: Piece) -> bool:
         return False  # A rule lies between them.
     if not 0.7 * above.size < above.baseline - below.baseline < WRAP_SPACING * above.size:
         return False
-    left, right = below.left - above.left, below.right - above.right
-    is_aligned = min(abs(left), abs(right), abs(left + right) / 2) < above.size / 4
-    is_indented = abs(left) < 2 * above.size and not below.text[:1].isupper() and above.left < below.right
-    return (is_aligned or is_indented) and not (
+    is_indented = (
+        abs(below.left - above.left) < 2 * above.size
+        and not below.text[:1].isupper()
+        and above.left < below.right
+    )
+    return (_line_up(above, below) or is_indented) and not (
         NUMERIC.fullmatch(above.text) and NUMERIC.fullmatch(below.text)
     )
+
+
+def _line_up(above: Piece, below: Piece) -> bool:
+    """At their left, at their right, or in their middle."""
+    left, right = below.left - above.left, below.right - above.right
+    return min(abs(left), abs(right), abs(left + right) / 2) < above.size / 4
 
 
 def _band(band: Rows, cells: dict[int, list[Piece]]) -> Iterator[Row]:
@@ -168,7 +181,7 @@ def _unwrapped(cell: Piece, room: float) -> str:
     text = cell.text
     for above, below in pairwise(cell.lines):
         word = (below.right - below.left) * (len(below.text.partition(" ")[0]) + 1) / (len(below.text) or 1)
-        runs_on = below.text[:1].islower() or above.right - above.left + word > room
+        runs_on = below.text.lstrip("0123456789.,% ")[:1].islower() or above.right - above.left + word > room
         if above.text.endswith(LINE_END_HYPHEN):
             text += below.text
         elif runs_on and not (above.text[-1:].isdigit() and below.text[:1].isdigit()):
@@ -200,9 +213,14 @@ def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
 
 def _belongs(row: Row, block: list[Row]) -> bool:
     head, size = block[0].cells, row.cells[0].size
-    if len(head) == 1 or not 0 < block[-1].bottom - row.top < ROW_SPACING * size:
+    if len(head) == 1:
         return False
     fullest = max((one.cells for one in block[-20:]), key=len)
+    is_in_step = len(row.cells) > 1 and all(any(_line_up(cell, one) for one in fullest) for cell in row.cells)
+    if not 0 < block[-1].bottom - row.top < (ROW_HEIGHT if is_in_step else ROW_SPACING) * size:
+        return False
+    if not is_in_step and not isinf(head[0].cell.right) and all(map(isinf, row.cells[0].cell[:2])):
+        return False  # A ruled table has ended.
     spanned = sum(cell.left < row.cells[0].right and row.cells[0].left < cell.right for cell in fullest)
     return len(row.cells) > 1 or spanned <= 1
 
@@ -277,17 +295,24 @@ def _columns(block: list[Row]) -> list[Column]:
     return _under_their_headings(sorted(columns, key=lambda column: column.left))
 
 
-def _are_one(one: Column, after: Column) -> bool:
-    """No row has a cell in both, and the first is a heading or the same two rules enclose them."""
-    are_enclosed = one.walls == after.walls and not any(map(isinf, one.walls))
-    return one.rows.isdisjoint(after.rows) and (one.rows == {0} or are_enclosed)
+def _are_one(one: Column, after: Column, columns: list[Column]) -> bool:
+    """One holds only the other's heading, and comes first or shares a ruled column with it alone."""
+    heading, body = sorted((one.rows, after.rows), key=min)
+    return max(heading) < min(body) and (
+        one.rows == {0}
+        or any(
+            [other for other in columns if left < other.left < right] == [one, after]
+            for left, right in (one.walls, after.walls)
+            if not isinf(right - left)
+        )
+    )
 
 
 def _under_their_headings(columns: list[Column]) -> list[Column]:
     """Figures set to the right can miss a heading set to the left, and still be its column."""
     merged: list[Column] = []
     for column in columns:
-        if merged and _are_one(merged[-1], column):
+        if merged and _are_one(merged[-1], column, columns):
             merged[-1].right = column.right
             merged[-1].rows |= column.rows
         else:

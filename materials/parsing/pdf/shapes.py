@@ -129,4 +129,4 @@ def _is_in_corner(step: Box, box: Box) -> bool:
         min(step.right - box.left, box.right - step.left),
         min(step.top - box.bottom, box.top - step.bottom),
     )
-    return max(across, up) <= CORNER
+    return max(across, up) <= max(CORNER, min(box.width, box.height) / 2.5)

@@ -93,17 +93,15 @@ class TextLayer:
 
     def hide(self, objects: set[int], is_shown: Callable[[Box], bool]) -> list[Box]:
         """Mark the characters of these text objects that are not shown, and give their boxes."""
-        boxes = []
+        boxes: list[Box] = []
         for runs in self._directions():
             for run in [run for run in runs if self._sources[run.order][1] in objects]:
                 unshown = {index: box for index in self._inked(run) if not is_shown(box := self._box(index))}
-                # A lone stop or thin letter can miss the middle of its box.
-                if any(self.characters[index].isalnum() for index in unshown):
-                    faint = {index for index in unshown if not self.characters[index].isalnum()}
-                    hidden = unshown.keys() - {
-                        index for index in faint if not {index - 1, index + 1} & unshown.keys()
-                    }
-                    runs += self._marked(run, hidden, marks.HIDDEN)
+                # A stop or an underscore among shown letters has only missed the middle of its box.
+                if any(self.characters[index].isalnum() for index in unshown) or len(unshown) == len(
+                    self._inked(run)
+                ):
+                    runs += self._marked(run, set(unshown), marks.HIDDEN)
                     boxes += unshown.values()
         return boxes
 

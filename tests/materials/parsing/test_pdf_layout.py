@@ -8,6 +8,7 @@ from pypdf import PdfWriter
 from pypdf.annotations import Link
 
 from benchmarks.sample_pdf import pdf_of, picture, text_page, text_pdf
+from benchmarks.second_reader.drawn import document as drawn_document
 from materials.parsing.pdf import calls
 from tests.materials.parsing.files import gaps, read
 
@@ -119,6 +120,91 @@ def test_text_that_cannot_be_seen_is_marked(unseen):
 
 def test_white_text_on_a_dark_ground_is_not_hidden():
     assert text_of(b"40 690 200 30 re f 1 g ", at(50, 700, "Heading")) == "Heading"
+
+
+COVER = b"70 697 17 11 re f "
+FEE = at(50, 700, "Fee 900 net", 10)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        pytest.param(FEE + COVER, "Fee [hidden: 900] net", id="blacked out"),
+        pytest.param(COVER + FEE, "Fee [hidden: 900] net", id="black on black"),
+        pytest.param(
+            FEE + b"1 g " + COVER + b"0 g " + at(70.1, 700, "750", 10),
+            "Fee [hidden: 900] 750 net",
+            id="written over",
+        ),
+        pytest.param(
+            FEE + b"q 0 0 9 9 re W n " + COVER + b"Q", "Fee 900 net", id="a cover that is clipped away"
+        ),
+        pytest.param(
+            FEE + b"/OC /Off BDC " + at(50, 680, "Obey") + b"EMC",
+            "Fee 900 net\n[hidden: Obey]",
+            id="on a layer that is off",
+        ),
+    ],
+)
+def test_text_is_marked_where_the_page_does_not_show_it(drawn, text):
+    assert text_of(drawn) == text
+
+
+def test_text_under_a_reviewers_black_box_is_marked():
+    box = b"/Annots [<< /Subtype /Square /Rect [69 696 88 709] /IC [0 0 0] /C [0 0 0] >>] "
+    assert read(pdf_of(FEE, page_entries=box)).text == "Fee [hidden: 900] net"
+
+
+def test_digits_that_letter_spacing_sets_apart_are_two_cells():
+    assert text_of(at(50, 700, "Guam"), b"BT /F1 11 Tf 30 Tc 200 700 Td (90) Tj ET") == "Guam\t9\t0"
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_ruled_tables_boxes_charts_and_forms_read_as_they_look_however_they_are_drawn(seed):
+    document = drawn_document(seed)
+    assert document.faults(read(document.data), is_drawn=True) == []
+
+
+def test_boxes_that_touch_are_read_one_by_one_and_groups_of_columns_are_not():
+    frames = b"46 660 240 55 re 286 660 240 55 re S "
+    lists = [["Ann", "247", "Eli", "90"], ["Bob", "69", "Fay", "142"]]
+    assert text_of(frames, *grid(lists)) == "Ann\t247\nBob\t69\nEli\t90\nFay\t142"
+    figures = [["Ann", "247", "12", "90"], ["Bob", "69", "13", "142"]]
+    assert text_of(frames, *grid(figures)) == "Ann\t247\t12\t90\nBob\t69\t13\t142"
+
+
+def test_a_table_below_two_columns_stays_whole():
+    cells = [at(50 + 90 * x, 658 - 14 * y, f"{y}{x}") for y in range(3) for x in range(6)]
+    lines = text_of(*in_some_order(grid(zip(LEFT, RIGHT, strict=True), 250), 1), *cells).splitlines()
+    assert lines == [*LEFT, *RIGHT, *("\t".join(f"{y}{x}" for x in range(6)) for y in range(3))]
+
+
+def test_columns_that_are_never_filled_together_stay_apart_within_one_frame():
+    assert text_of(b"40 660 500 55 re S ", *grid(STATEMENT[1:])) == text_of(*grid(STATEMENT[1:]))
+
+
+def test_rows_far_apart_keep_their_empty_cells():
+    drawn = [
+        at(50 + 120 * x, 700 - 60 * y, cell) for y, row in enumerate(STATEMENT) for x, cell in enumerate(row)
+    ]
+    assert text_of(*drawn) == text_of(*grid(STATEMENT))
+
+
+def test_scattered_text_is_laid_out_as_it_looks_and_makes_no_table():
+    lines = text_of(
+        *(at(50 + 40 * y + 250 * x, 700 - 14 * y, f"{y}{x}") for y in range(5) for x in range(2))
+    ).splitlines()
+    assert [line.split(" " * 3)[-1].strip() for line in lines] == ["01", "11", "21", "31", "41"]
+    assert [line.index(f"{y}0") for y, line in enumerate(lines)] == [0, 7, 15, 22, 29]
+
+
+def test_a_banner_and_a_rounded_panel_are_no_chart():
+    waves = b"".join(
+        b"%g g 40 700 m 200 %d 300 680 500 730 c 500 700 l f " % (n / 4, 740 + n) for n in (1, 2)
+    )
+    bottom = b"70 500 m 300 500 l 330 500 330 500 330 530 c "
+    panel = b"0.9 g " + bottom + b"330 600 l 40 600 l 40 530 l 40 500 40 500 70 500 c f 0 g "
+    assert read(pdf_of(waves + panel + at(80, 550, "Welcome"))).gaps == ()
 
 
 def test_a_link_keeps_its_address():
