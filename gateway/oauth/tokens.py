@@ -68,7 +68,7 @@ class Validator(OAuth2Validator):
     def revoke_token(self, token: str, token_type_hint: str, request: Any, *_: Any, **__: Any) -> None:
         sent = RefreshToken.objects.filter(token_checksum=digest_of(token)).first()
         super().revoke_token(token, token_type_hint, request)  # type: ignore[no-untyped-call]
-        if sent:
+        if sent and sent.token_family:
             _end_if_tokenless(sent.token_family)
 
     def save_bearer_token(self, token: dict[str, Any], request: Any, *_: Any, **__: Any) -> None:

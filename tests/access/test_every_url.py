@@ -81,6 +81,8 @@ def address(world, route):
         values |= {"name": "acme", "key_id": world.row_of(HostKey)}
     if "installationkey" in route:
         values["object_id"] = world.installation_key.pk
+    elif route.startswith("admin/core/group/"):
+        values["object_id"] = world.group.pk  # the host's own cannot be renamed
     elif "<object_id>" in route:
         values["object_id"] = world.row_of(apps.get_model(*route.split("/")[1:3]))
     query = "?user=ann" if route.startswith("api/v1/intentions/") else ""

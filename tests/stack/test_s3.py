@@ -4,12 +4,16 @@ import io
 import socket
 import uuid
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from botocore.config import Config
 from botocore.exceptions import ClientError
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.base import ContentFile
 
+from core.ids import new_id
+from core.records.replaying import Entry, Journal
 from core.services.s3 import Bucket
 from tests.journeys.stack import Stack
 from tests.stack import infrastructure
@@ -142,3 +146,17 @@ def test_a_mistyped_bucket_stops_the_start_and_a_backup(server, tmp_path):
         result = stack.run(*command, check=False)
         assert (result.returncode, "There is no bucket 'sayzo'" in result.stderr) == (1, True)
     assert not (tmp_path / "backup").exists()
+
+
+def test_a_journal_is_read_from_a_bucket(storage):
+    now, journal = datetime.now(UTC), Journal(storage)
+    assert journal.entries_since(now) == {}
+    entry = Entry(action="memory.forgotten", tenant=new_id(), at=now, ids=[new_id()])
+    name = f"{now.date()}/{new_id()}.json"
+    stored = storage.save(f"journal/{name}", ContentFile(entry.model_dump_json().encode()))
+
+    assert (journal.entries_since(now), journal.entries_since(now + timedelta(hours=2))) == (
+        {name: entry},
+        {},
+    )
+    storage.delete(stored)
