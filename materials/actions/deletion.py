@@ -21,6 +21,7 @@ from core.records.receipts import Deleted
 from core.services import files
 from materials import queries
 from materials.actions import packing
+from materials.actions.versions import close_gaps
 from materials.activity import MaterialActivity
 from materials.models import (
     Candidate,
@@ -85,6 +86,7 @@ def delete_materials(
     vectors = Passage.objects.filter(extraction__material__in=ids).aggregate(
         n=Count("pk", filter=~Q(embedding_model=""))
     )
+    close_gaps(doomed)
     _, rows = Material.objects.filter(pk__in=ids).delete()
     removal = files.discard(who.tenant_id, file_ids)
     counts.update(

@@ -22,6 +22,7 @@ from core.principal import Principal
 from core.records.receipts import Deleted
 from core.templatetags.untrusted import reveal
 from materials.actions import deletion, extracting, publishing
+from materials.actions.versions import uncovered_by_deleting
 from materials.models import Material, ParseStatus, Publication
 
 # A parse is stuck once no worker has touched it for this long, or once it has outlived a worker.
@@ -268,7 +269,11 @@ class Reparse(RowOperation[Material]):
 
 @site.operation(Material)
 class DeleteMaterial(DeleteOperation[Material]):
-    explanation = DELETING
+    @property
+    def explanation(self) -> str:  # type: ignore[override]
+        if self.row.owner_id and uncovered_by_deleting(self.who, self.row):
+            return f"{DELETING} The version that it replaced returns to its owner's rounds."
+        return DELETING
 
     def perform(self) -> Done:
         return Done(_receipt(deletion.delete_material(self.who, self.row.pk)))

@@ -14,9 +14,10 @@ from core.middleware import own_transactions
 from core.pages import receipts
 from core.pages.views import page, posted, refusals_on, refusals_shown
 from core.principal import Principal
+from core.records.receipts import Deleted
 from core.services import files
 from materials import queries, uploads
-from materials.actions import deletion, keeping, publishing, receiving, sharing
+from materials.actions import deletion, keeping, publishing, receiving, sharing, versions
 from materials.forms import ShareForm
 from materials.models import Material, Target
 from materials.views.deleted import explains_deletion
@@ -111,15 +112,23 @@ def delete(request: PageRequest, material_id: UUID) -> HttpResponse:
         with in_tenant(who.tenant_id):
             material = _own(who, material_id)
             context = {
+                "earlier": versions.uncovered_by_deleting(who, material),
                 "material": material,
                 "repeats": deletion.preview(who, material),
                 "survivors": deletion.survivors_of(who, material_id),
             }
             return render(request, "materials/delete.html", context)
     ticked = request.POST.getlist("forget")
-    receipt = retry_races(
-        who.tenant_id, lambda: deletion.delete_with_survivors(who, material_id, ticked)
-    ).receipt()
+    shown = request.POST.getlist("earlier") if request.POST.get("versions") == "all" else []
+
+    def delete_chosen() -> Deleted:
+        earlier = versions.uncovered_by_deleting(who, _own(who, material_id))
+        deleted = deletion.delete_with_survivors(who, material_id, ticked)
+        chosen = Material.objects.filter(pk__in=[one.pk for one in earlier if str(one.pk) in shown])
+        deleted.counts.update(deletion.delete_materials(who, chosen, on_purpose=True).counts)
+        return deleted
+
+    receipt = retry_races(who.tenant_id, delete_chosen).receipt()
     messages.success(request, _("Deleted: %s.") % ", ".join(receipts.in_words(receipt["counts"])))
     if receipt["cleanup"] == "pending":
         messages.warning(
