@@ -38,6 +38,7 @@ def wait_for(site: Site, query: str, *values: object) -> None:
 def log_intention(site: Site, user: str, due: datetime) -> str:
     """The session ends, since no intention is announced in mid-conversation."""
     session = site.session(user)
+    site.open_round(session["id"])
     arguments = {"content": "Ask about Oslo", "not_before": due.isoformat()}
     logged = site.stack.api(session["token"]).post("/tools/intention.log", json=arguments).raise_for_status()
     site.ask("DELETE", f"/sessions/{session['id']}")

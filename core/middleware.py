@@ -1,14 +1,15 @@
 from collections.abc import Callable
 from http import HTTPStatus
 
-from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.db import connection, transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
 from core.api import problems
 from core.auth import logins
+from core.database import deadlines
 from core.database.tenancy import in_tenant
 from core.errors import Conflict, NotFound
 from core.models import Person
@@ -22,6 +23,25 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self';"
     " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+
+def web_request(get_response: Handler) -> Handler:
+    """Give a request its deadlines, and leave its response as the web server needs it."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        with deadlines.for_a_request():
+            response = get_response(request)
+        if isinstance(response, StreamingHttpResponse):
+            connection.close()  # another thread sends a file, and so cannot return this one's connection
+            if request.method == "HEAD":
+                response.streaming_content = []
+        elif isinstance(response, HttpResponse):
+            response["Content-Length"] = len(response.content)  # or the connection is not kept alive
+            if request.method == "HEAD":
+                response.content = b""
+        return response
+
+    return middleware
 
 
 def response_policy(get_response: Handler) -> Handler:
@@ -42,11 +62,7 @@ def token_paths(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith(TOKEN_PATHS):
             return get_response(request)
-        response = _call_view(request)
-        if isinstance(response, HttpResponse) and response.content:
-            # Or it goes in chunks, and the client waits for the last until the request is tidied up.
-            response["Content-Length"] = len(response.content)
-        return response
+        return _call_view(request)
 
     return middleware
 
@@ -88,7 +104,6 @@ def tenant_pages(get_response: Handler) -> Handler:
         who = person and logins.principal_of(request, person, as_operator=as_operator)
         vars(request).update(person=person, who=who)
         try:
-            # This reads the body, so a slow sender does not hold the transaction open.
             _check_form(request, person)
         except Conflict as refusal:
             return render(request, "errors/refused.html", {"problem": refusal}, status=refusal.status)

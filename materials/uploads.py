@@ -13,8 +13,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler, SkipFile, StopUpload
 from django.http import FileResponse, HttpRequest
 
-from core.api import admission
-from core.errors import Invalid, Malformed, Problem, TooLarge, Unsupported, describe_limit
+from core.errors import Invalid, Problem, TooLarge, Unsupported, describe_limit
 from core.services import disk, files
 from materials.models import Material
 from materials.parsing import decoding, registry, sniffing
@@ -61,7 +60,6 @@ class CheckingUploadHandler(FileUploadHandler):
                 disk.check_room(spooled=self._declared_size, stored=self._declared_size)
             # It has no name, so not even a killed process leaves it behind.
             self.spool = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
-        admission.close_afterwards(self.spool)
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         if start + len(raw_data) > settings.SAYSO_MAX_UPLOAD_BYTES:
@@ -117,8 +115,7 @@ class CheckingUploadHandler(FileUploadHandler):
             vars(self.request).setdefault("skipped_uploads", []).append((self.file_name, problem))
             raise SkipFile
         vars(self.request)["upload_refusal"] = problem
-        # Most clients read the answer only after sending everything, so drain the rest unless it is absurd.
-        raise StopUpload(connection_reset=self._declared_size > 4 * settings.SAYSO_MAX_UPLOAD_BYTES + 2**20)
+        raise StopUpload(connection_reset=True)  # the web server has read the rest already
 
 
 def take_upload(request: HttpRequest, field: str = "file") -> Upload:
@@ -154,8 +151,6 @@ def take_body(request: HttpRequest, name: str, charset: str) -> Upload:
             size += len(chunk)
     except StopUpload:
         raise vars(request)["upload_refusal"] from None
-    if size < int(request.META.get("CONTENT_LENGTH") or 0):
-        raise Malformed("The body ended early. Send the file again.")
     return _typed(handler.file_complete(size), "body", charset, name)
 
 

@@ -5,7 +5,10 @@ It follows the store's docs: a connection pool, prepared statements, and reads s
 
 import hashlib
 import json
+import logging
 import os
+import socket
+import sys
 import uuid
 from collections.abc import Sequence
 
@@ -34,6 +37,7 @@ if not settings.configured:
         SAYSO_EMBEDDING_POOLING="",
     )
 
+import waitress
 from django.core.wsgi import get_wsgi_application
 from django.urls import path
 from langgraph.store.base import GetOp, SearchOp
@@ -41,7 +45,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from benchmarks.speed.stores import langgraph_store
+from benchmarks.speed.stores import THREADS, langgraph_store
 from search.embeddings import get_embedder
 
 # As many as fit in the budgets that Sayso is given.
@@ -105,4 +109,7 @@ def open_round(request: Request, session_id: str) -> Response:
 
 
 urlpatterns = [path("nothing", nothing), path("api/v1/sessions/<str:session_id>/rounds", open_round)]
-application = get_wsgi_application()
+
+if __name__ == "__main__":
+    logging.getLogger("waitress.queue").disabled = True
+    waitress.serve(get_wsgi_application(), sockets=[socket.socket(fileno=int(sys.argv[1]))], threads=THREADS)

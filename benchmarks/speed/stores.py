@@ -2,10 +2,11 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from langgraph.store.postgres import PostgresStore
@@ -100,25 +101,19 @@ def filled_mem0(site: "Site") -> Any:
 
 @contextmanager
 def serving_peer(site: "Site", port: int) -> Iterator[Poster]:
-    """The peer's view under Granian, with as many processes and threads as Sayso has."""
-    command = [sys.executable, "-m", "granian", "benchmarks.speed.peer:application", "--interface=wsgi"]
-    command += [f"--port={port}", f"--workers={min(os.cpu_count() or 1, 4)}", f"--blocking-threads={THREADS}"]
+    """The peer's view under Waitress, with as many processes and working threads as Sayso has."""
     models = str(Installation(site.stack.data_dir).models_dir)
     environment = os.environ | {"PEER_DATABASE_URL": database_of(site), "PEER_MODELS_DIR": models}
     with site.with_memories():
         opened = site.open_round(site.session("newcomer")["id"], tools=True)
     environment["PEER_TOOLS"] = json.dumps(json.loads(opened)["tools"])
-    with subprocess.Popen([*command, "--log-level=error"], env=environment) as server:
-        try:
-            while server.poll() is None and not _answers(port):
-                with suppress(subprocess.TimeoutExpired):
-                    server.wait(0.2)
-            yield Poster(port, "peer")
-        finally:
-            server.terminate()
-
-
-def _answers(port: int) -> bool:
-    with suppress(OSError):
-        return bool(Poster(port, "peer")("/nothing", {}))
-    return False
+    with socket.create_server(("127.0.0.1", port)) as listener, ExitStack() as servers:
+        command = [sys.executable, "-m", "benchmarks.speed.peer", str(listener.fileno())]
+        for _ in range(min(os.cpu_count() or 1, 4)):
+            server = subprocess.Popen(command, env=environment, pass_fds=[listener.fileno()])
+            servers.enter_context(server)
+            servers.callback(server.terminate)
+        listener.close()
+        peer = Poster(port, "peer")
+        peer("/nothing", {})
+        yield peer

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "gateway.monitoring.requests.observe",
+    "core.middleware.web_request",
     "django.middleware.security.SecurityMiddleware",
     "core.middleware.response_policy",
     "core.middleware.token_paths",
@@ -169,6 +170,7 @@ LOGGING = {
         "sayso.requests": {"level": text("SAYSO_LOG_LEVEL", "INFO").upper()},
         # Its warnings name the username that was typed, which is sometimes a password.
         "axes": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
         # Each request has its own line already.
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},

@@ -1,7 +1,6 @@
 """RFC 9457 problem documents."""
 
 import logging
-import time
 from http import HTTPStatus
 from typing import Any, NotRequired
 
@@ -10,6 +9,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from psycopg.errors import ForeignKeyViolation
+from psycopg_pool import PoolTimeout, TooManyRequests
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
@@ -21,8 +21,6 @@ logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 WORTH_RETRYING = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
-
-_last_failures = {"database": float("-inf")}
 
 
 class ProblemDocument(TypedDict):
@@ -47,29 +45,20 @@ def as_problem(error: Exception) -> Problem:
         return error
     if isinstance(error, MultiPartParserError | SuspiciousOperation | UnreadablePostError):
         return Malformed("The request could not be read. Check its encoding and its number of fields.")
+    if isinstance(error.__cause__, TooManyRequests):
+        return Unavailable("The server is busy. Try again shortly.", code="server_busy")
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database is unavailable (%s).", type(error.__cause__).__name__)
-        if deadlines.is_outage(error):
-            _last_failures["database"] = time.monotonic()
+        if deadlines.is_outage(error) and not isinstance(error.__cause__, PoolTimeout):
             # Every idle connection is dead too, and each would cost another request.
-            if pool := getattr(connection, "pool", None):
-                pool.drain()
-        return database_unavailable()
+            connection.pool.drain()  # type: ignore[attr-defined]
+        return Unavailable("The database is down or busy. Try again shortly.", code="database_unavailable")
     if isinstance(error.__cause__, ForeignKeyViolation):
         return NotFound("Something that this request names was deleted meanwhile.")
     if disk.is_full(error):
         return disk.DiskFull()
     logger.error("Unexpected error.", exc_info=error)
     return Problem("Something went wrong on our side. Quote the X-Request-ID header when you report it.")
-
-
-def database_unavailable() -> Unavailable:
-    return Unavailable("The database is unavailable. Try again shortly.", code="database_unavailable")
-
-
-def database_failed_since(moment: float) -> bool:
-    """Whether any request of this process has met an outage since then, by `time.monotonic`."""
-    return _last_failures["database"] > moment
 
 
 def document(problem: Problem) -> dict[str, Any]:

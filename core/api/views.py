@@ -13,7 +13,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from core.api import admission, bodies, idempotency, problems
+from core.api import bodies, idempotency, problems
 from core.api.idempotency import Answer
 from core.auth.authentication import authenticate
 from core.database.tenancy import retry_races
@@ -68,7 +68,6 @@ class Endpoint(APIView):
         # There is one format, no versioning scheme and no DRF permission class to consult.
         assert isinstance(request.auth, Principal)
         self.who = request.auth
-        admission.sent_by(self.who)
         log_context.current().tenant_id = self.who.tenant_id
 
     def replay(self, reference: dict[str, Any]) -> object:

@@ -11,10 +11,9 @@ from uuid import UUID
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
-from core.api import admission
 from core.database.tenancy import in_tenant
 from core.errors import NotFound, Unavailable
 from core.ids import new_id
@@ -57,8 +56,8 @@ def arriving(tenant_id: UUID, content: IO[bytes]) -> Iterator[StoredFile]:
         )
     try:
         content.seek(0)
-        with admission.transferring():
-            _save(stored.key, content)
+        connection.close()  # back to the pool, so that slow storage holds up no other request
+        _save(stored.key, content)
         yield stored
     finally:
         if stored.state != StoredFile.State.HELD:

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from core.api import admission, bodies, problems
+from core.api import bodies, problems
 from core.auth.authentication import authenticate
 from core.errors import Forbidden, Unauthenticated
 from core.principal import Actor
@@ -17,7 +17,6 @@ def mcp(request: HttpRequest) -> HttpResponse:
         agent = authenticate(request.headers.get("Authorization", ""))
         if agent.kind is not Actor.AGENT:
             raise Forbidden("This route takes a session or round token.", code="wrong_credential")
-        admission.sent_by(agent)
 
         from gateway.mcp import server, transport
 
@@ -36,7 +35,6 @@ def hosted_mcp(request: HttpRequest, **_: str) -> HttpResponse:
             return _challenge(request, refusal, resource)
         if request.method != "POST":
             return _post_only()
-        admission.sent_by(connection)
 
         from gateway.mcp import server, transport
 

@@ -7,7 +7,7 @@ from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
 
 from core.actions import confirmations
-from core.api import admission, bodies, paging
+from core.api import bodies, paging
 from core.api.views import Answer, Endpoint, operation
 from core.database.tenancy import in_tenant
 from core.errors import Invalid, Unsupported
@@ -72,8 +72,7 @@ class UploadEndpoint(MaterialAnswers):
         """Upload a file for a session. A worker parses it; until then its status is pending."""
         request = self.request._request
         with in_tenant(self.who.tenant_id):
-            session = Session.objects.visible_to(self.who).get_or_404(pk=session_id)
-        admission.sent_by(self.who, session.owner_id)
+            Session.objects.visible_to(self.who).get_or_404(pk=session_id)
         if request.content_type != "multipart/form-data":
             raise Unsupported("Send the file as multipart/form-data.")
         upload, given = uploads.take_upload(request), bodies.single_values(request.POST)

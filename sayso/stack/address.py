@@ -18,10 +18,7 @@ class Address:
 
     @classmethod
     def find_free(cls, host: str, port: int) -> Self:
-        """Resolve `host` and prove that the port is free; port 0 picks one.
-
-        Granian shares a port with another Granian without a word, so the check has to be ours.
-        """
+        """Resolve `host` and prove that the port is free; port 0 picks one."""
         try:
             choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
             family, *_, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)

@@ -1,25 +1,21 @@
 """The application's own processes: the web server, a worker per queue, and beat."""
 
-import multiprocessing
 import os
 import resource
 import signal
 import socket
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from celery import signals
-from django.conf import settings
 
 from config.installation import InstallationError
-from sayso.stack import stalled
 from sayso.stack.address import Address
-from sayso.stack.child import die_with_parent
 from sayso.stack.fork import Fork
 
 # Each queue has its own processes, so none waits for another. The values are how much they yield
@@ -32,7 +28,8 @@ _WORKER_RECYCLE_KIB = 1024 * 1024
 
 def web(address: Address, run_dir: Path) -> Fork:
     processes = _count("SAYSO_WEB_WORKERS", min(os.cpu_count() or 1, 4))
-    return Fork("web", run_dir, partial(_run_web, address, processes, _count("SAYSO_WEB_THREADS", 8)))
+    _count("SAYSO_WEB_THREADS", 8)
+    return Fork("web", run_dir, partial(_run_web, address, processes, run_dir))
 
 
 def workers(queues: Iterable[str], run_dir: Path) -> list[Fork]:
@@ -46,41 +43,10 @@ def beat(run_dir: Path) -> Fork:
     return Fork("beat", run_dir, partial(_run_celery, run_dir, "beat", "--schedule=beat-schedule"))
 
 
-def _run_web(address: Address, processes: int, threads: int) -> None:
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
-    from granian.server import Server
+def _run_web(address: Address, processes: int, run_dir: Path) -> None:
+    from sayso.stack import web  # it needs Django set up
 
-    from core.api.admission import SPARE_THREADS
-
-    # With Python 3.14's default, Granian would spawn its workers, and each would load the models again.
-    if multiprocessing.get_start_method() == "forkserver":
-        multiprocessing.set_start_method("fork", force=True)
-    Server(
-        "config.wsgi:application",
-        address=address.ip,
-        port=address.port,
-        interface=Interfaces.WSGI,
-        websockets=False,
-        workers=processes,
-        blocking_threads=threads + SPARE_THREADS,
-        respawn_failed_workers=True,
-        workers_kill_timeout=6,
-        log_access=False,  # a sign-in link carries its token in the path
-        log_level=LogLevels.error,
-        log_dictconfig={"loggers": {"_granian": {"propagate": True}}},  # into the project's JSON log
-    ).serve(target_loader=partial(_load_application, address.port), wrap_loader=False)
-
-
-def _load_application(port: int) -> Callable[..., Any]:
-    die_with_parent()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the inherited handler would swallow a stop while loading
-    from config.wsgi import application
-    from core.services import stopping
-
-    stopping.listen()
-    stalled.keep_hanging_up(port, 2 * settings.SAYSO_STALL_SECONDS)
-    return application
+    web.serve(address, processes, run_dir)
 
 
 def _run_worker(queue: str, processes: int, run_dir: Path) -> None:

@@ -22,13 +22,14 @@ class Stopped(BaseException):
 
 
 @contextmanager
-def until_stopped() -> Iterator[None]:
+def until_stopped(*, quietly: bool = False) -> Iterator[None]:
     """Turn the first Ctrl-C, SIGTERM or hang-up into an orderly exit from the block."""
 
     def stop(number: int, frame: FrameType | None) -> None:
         for each in STOP_SIGNALS:
             signal.signal(each, signal.SIG_IGN)
-        say("Stopping.")
+        if not quietly:
+            say("Stopping.")
         raise Stopped
 
     for number in STOP_SIGNALS:

@@ -3,17 +3,15 @@
 import errno
 import json
 import shutil
-from contextlib import closing
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client, RequestFactory
+from django.db import connection
+from django.test import Client
 
-from core.api import admission
 from core.services import stopping
 from core.services.storage import DurableFolder
 from gateway.monitoring import workers
-from tests.cast import at_once, stored_files, work
+from tests.cast import stored_files, work
 
 MIB = 2**20
 
@@ -98,22 +96,13 @@ def test_a_disk_that_fills_during_the_write_keeps_nothing_of_the_file(ann, monke
     assert stored_files() == []
 
 
-def test_an_upload_that_waits_for_storage_leaves_its_thread_to_rounds(ann, settings, monkeypatch):
-    settings.SAYSO_WEB_THREADS = 1
-    headers = {"Authorization": f"Bearer {ann.host.credential}"}
-    server, save, rounds = admission.Handler(), DurableFolder._save, []
+def test_an_upload_that_waits_for_storage_leaves_its_database_connection_to_others(ann, monkeypatch):
+    save, held = DurableFolder._save, []
+    monkeypatch.setattr(DurableFolder, "_save", lambda *a: held.append(connection.connection) or save(*a))
 
-    def post(path, **body):
-        request = RequestFactory().post(f"/api/v1{ann.path}/{path}", headers=headers, **body)
-        with closing(server(request.environ, lambda *_: None)) as response:
-            return response.status_code
+    ann.upload("Words.", parse=False)
 
-    def save_slowly(*arguments):
-        rounds.extend(at_once(lambda: post("rounds", data={}, content_type="application/json")))
-        return save(*arguments)
-
-    monkeypatch.setattr(DurableFolder, "_save", save_slowly)
-    assert (post("materials", data={"file": SimpleUploadedFile("a.txt", b"Words.")}), rounds) == (202, [201])
+    assert held == [None]
 
 
 def test_a_worker_is_deaf_only_once_it_idles_while_messages_wait(ann, monkeypatch):

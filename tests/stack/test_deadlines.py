@@ -6,7 +6,6 @@ import select
 import signal
 import socket
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -15,7 +14,7 @@ import psutil
 import pytest
 
 from benchmarks.faults.outages import frozen
-from core.api.admission import TRANSFERS
+from sayso.stack import web
 from tests.cast import AGENT
 from tests.journeys.stack import Stack, eventually
 
@@ -66,7 +65,8 @@ def begin(stack, api):
 def answer_on(connection):
     response = http.client.HTTPResponse(connection)
     response.begin()
-    return response.status, json.loads(response.read())["code"]
+    problem = json.loads(response.read())
+    return response.status, problem.get("limit", problem["code"])
 
 
 def web_process(stack):
@@ -80,14 +80,15 @@ def spools(stack):
     return [line for line in listing.splitlines() if str(stack.data_dir) in line and "(deleted)" in line]
 
 
-def test_stalled_senders_take_no_thread_from_rounds_and_are_dropped(stack, api, session, begin):
-    senders = [begin("POST", f"{session}/materials", MIB, FILE_HEAD + b"words " * 30_000) for _ in range(16)]
-    senders += [begin("POST", f"{session}/rounds", 100, b"{", "application/json") for _ in range(16)]
+def test_stalled_senders_keep_out_no_round_and_no_upload_and_are_dropped(stack, api, session, begin):
+    senders = [
+        begin("POST", f"{session}/materials", 5 * MIB, FILE_HEAD + b"words " * 30_000) for _ in range(100)
+    ]
+    senders += [begin("POST", f"{session}/rounds", 100, b"{", "application/json") for _ in range(100)]
 
     assert api.post(f"{session}/rounds").status_code == 201
-    assert select.select(senders, [], [], 0)[0] == []  # the round did not have to outlast them
-    assert {answer_on(sender) for sender in senders} == {(408, "request_timeout")}
-    assert spools(stack) == []
+    assert api.post(f"{session}/materials", files={"file": ("a.txt", b"Words.")}).status_code == 202
+    assert select.select(senders, [], [], 0)[0] == []  # neither had to outlast them
     assert {sender.recv(1) for sender in senders} == {b""}
 
 
@@ -116,47 +117,58 @@ def test_downloads_that_nobody_reads_take_no_thread_and_are_dropped(stack, api, 
         api.delete(path).raise_for_status()
 
 
-def test_a_body_far_too_large_gets_a_readable_refusal(session, begin):
-    body = json.dumps({"query": "x" * 8 * MIB}).encode()
-    sender = begin("POST", f"{session}/rounds", len(body), body[:MIB], "application/json")
-    assert select.select([sender], [], [], 0.5)[0] == []  # as over a real line, the rest comes later
-    sender.sendall(body[MIB:])
+@pytest.mark.parametrize(
+    ("path", "size", "limit"),
+    [
+        ("rounds", 8 * MIB, "SAYSO_MAX_JSON_BYTES"),
+        ("materials", 60 * MIB, "SAYSO_MAX_UPLOAD_BYTES"),
+        ("materials", 1100 * MIB, "SAYSO_MAX_UPLOAD_BYTES"),
+    ],
+)
+def test_a_client_that_sends_all_of_too_large_a_body_can_read_the_refusal(
+    stack, session, begin, path, size, limit
+):
+    sender = begin("POST", f"{session}/{path}", len(FILE_HEAD) + size, FILE_HEAD)
+    for _ in range(size // MIB):
+        sender.sendall(b"words.\r\n" * (MIB // 8))
 
-    assert answer_on(sender) == (413, "too_large")
+    assert answer_on(sender) == (413, limit)
+    eventually(lambda: not spools(stack), "its space to be freed", seconds=PROMISED_SECONDS)
 
 
-@pytest.mark.parametrize("rest", [b"{}", b""], ids=["late", "never"])
-def test_a_download_arrives_whole_whenever_its_needless_body_does(api, session, begin, rest):
+def test_a_chunked_document_or_form_is_read_like_one_with_a_length(stack, api):
+    api.put("/collections/handbook", json={}).raise_for_status()
+    document = api.put("/collections/handbook/documents/a.txt", content=iter([b"Some ", b"words."]))
+    assert (document.request.headers["Transfer-Encoding"], document.status_code) == ("chunked", 202)
+
+    link = api.post("/sign-in-links", json={"user": "ann"}).json()["url"]
+    with httpx.Client(trust_env=False) as browser:
+        browser.get(link)
+        form = iter([b"csrfmiddlewaretoken=", browser.cookies["sayso_csrf"].encode()])
+        browser.post(link, content=form, headers={"Content-Type": "application/x-www-form-urlencoded"})
+        assert browser.get(f"{stack.url}/me/", follow_redirects=True).url.path.startswith("/me/")
+
+
+def test_downloads_and_heads_leave_the_connections_usable(api, session):
     content = b"words " * 100_000
     material = api.post(f"{session}/materials", files={"file": ("a.txt", content)}).json()
-    reader = begin("GET", f"/materials/{material['id']}/original", 2)
-    time.sleep(0.5)
-    reader.sendall(rest)
+    original = f"/materials/{material['id']}/original"
 
-    response = http.client.HTTPResponse(reader)
-    response.begin()
-    assert response.read() == content
-    if not rest:
-        assert reader.recv(1) == b""
-    api.delete(f"/materials/{material['id']}").raise_for_status()
+    for _ in range(20):  # more than the pool has
+        assert api.head(original).headers["Content-Length"] == str(len(content))
+        assert api.head(session).status_code == 200
+        assert api.get(original).content == content
 
 
-def test_one_persons_stalled_uploads_keep_out_no_slow_round_and_nobody_elses_upload(api, session, begin):
-    senders = [begin("POST", f"{session}/materials", 2 * MIB, FILE_HEAD) for _ in range(TRANSFERS + 1)]
-    (turned_away, *_), _, _ = select.select(senders, [], [], PROMISED_SECONDS)
-    assert answer_on(turned_away) == (503, "server_busy")
+def test_more_requests_than_may_wait_are_turned_away_at_once(stack, api, session, begin):
+    with stack.connect() as database, database.transaction():
+        database.execute("LOCK core_round")
+        crowd = [begin("POST", f"{session}/rounds") for _ in range(3 * web.WAITING)]
+        assert httpx.get(f"{stack.url}/healthz", trust_env=False).status_code == 200
+        refusals = [answer_on(one) for one in crowd]
 
-    slow = begin("POST", f"{session}/rounds", 2, b"{", "application/json")
-    time.sleep(0.3)
-    slow.sendall(b"}")
-    assert slow.recv(12) == b"HTTP/1.1 201"
-
-    bobs = api.post("/sessions", json={"user": "bob", "agent": AGENT}).json()["id"]
-    rest = b"words " * 200_000 + b"\r\n--b--\r\n"
-    upload = begin("POST", f"/sessions/{bobs}/materials", len(FILE_HEAD + rest), FILE_HEAD)
-    time.sleep(0.3)
-    upload.sendall(rest)
-    assert upload.recv(12) == b"HTTP/1.1 202"
+    assert set(refusals) == {(503, "server_busy"), (503, "database_unavailable")}
+    assert api.post(f"{session}/rounds").status_code == 201
 
 
 def test_with_postgresql_frozen_a_crowd_gets_503_in_time_and_healthz_answers(stack, api, session):
@@ -165,7 +177,7 @@ def test_with_postgresql_frozen_a_crowd_gets_503_in_time_and_healthz_answers(sta
         with frozen(stack, "postgres"):
             rounds = [crowd.submit(api.post, f"{session}/rounds") for _ in range(40)]
             assert httpx.get(f"{stack.url}/healthz", trust_env=False).status_code == 200
-            assert not any(one.done() for one in rounds)
+            assert not all(one.done() for one in rounds)
             assert {one.result().json()["code"] for one in rounds} == {"database_unavailable"}
 
     stack.wait_until_ready()

@@ -8,6 +8,7 @@ import time
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
+import standardwebhooks
 from django.conf import settings
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
@@ -18,7 +19,6 @@ from core.database.tenancy import in_tenant
 from core.principal import Principal
 from core.records import events
 from core.services import jobs, outbound
-from webhooks import signing
 from webhooks.actions import subscriptions
 from webhooks.models import Delivery, DeliveryStatus, Webhook
 
@@ -51,7 +51,14 @@ def _send_next(lease: jobs.Lease[Webhook]) -> bool:
             return False
         body = to_json(events.get(who, delivery.event_id))
     connection.close()  # back to the pool, which is far smaller than the number of threads that wait here
-    headers = signing.headers(webhook.secret, delivery.event_id, who.now, body)
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": str(delivery.event_id),
+        "webhook-timestamp": str(int(who.now.timestamp())),
+        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(
+            str(delivery.event_id), who.now, body
+        ),
+    }
     try:
         reply = outbound.request("POST", webhook.url, headers, body, seconds=settings.SAYSO_WEBHOOK_SECONDS)
     except outbound.Failed as failure:

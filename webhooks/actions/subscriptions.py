@@ -1,5 +1,7 @@
 """Adding, deleting, disabling and resuming webhooks."""
 
+import secrets
+from base64 import b64encode
 from collections.abc import Collection
 
 from core.database.tenancy import advisory_lock
@@ -7,7 +9,6 @@ from core.errors import Invalid, check_quota
 from core.principal import Principal
 from core.records import audit, events
 from core.services import jobs, outbound
-from webhooks import signing
 from webhooks.activity import WebhookActivity
 from webhooks.models import DeliveryStatus, Webhook
 
@@ -26,7 +27,7 @@ def create(who: Principal, url: str, types: Collection[events.EventType] | None)
         tenant_id=who.tenant_id,
         url=url,
         types=None if types is None else sorted(set(types)),
-        secret=signing.new_secret(),
+        secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
         read_position=start.position,
         read_event_id=start.event_id,
     )
