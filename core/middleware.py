@@ -35,7 +35,7 @@ def web_request(get_response: Handler) -> Handler:
             connection.close()  # another thread sends a file, and so cannot return this one's connection
             if request.method == "HEAD":
                 response.streaming_content = []
-        elif isinstance(response, HttpResponse):
+        elif isinstance(response, HttpResponse) and response.status_code != HTTPStatus.NO_CONTENT:
             response["Content-Length"] = len(response.content)  # or the connection is not kept alive
             if request.method == "HEAD":
                 response.content = b""
