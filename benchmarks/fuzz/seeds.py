@@ -152,6 +152,9 @@ PDF_PAGES = (
     b"9 9 80 40 re S 49 9 m 49 49 l S 49 29 m 89 29 l S"
     b" BT /F1 9 Tf 12 25 Td (a) Tj 40 10 Td (b) Tj 0 -20 Td (c) Tj ET",
     b"q 300 0 0 300 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI Q 0 0 m 9 9 l 1 2 3 4 5 6 c 9 9 9 9 re f",
+    b"BT /F1 9 Tf 50 700 Td (Fee 900) Tj 30 Tc (90) Tj ET 66 697 17 11 re f /OC /Off BDC BT (x) Tj ET EMC"
+    b" 30 699 9 9 re S 30 699 m 39 708 l S 200 500 20 40 re 230 500 20 90 re 260 500 20 70 re f"
+    b" 190 500 m 300 500 l S BT 0 Tc 180 500 Td (1) Tj 0 20 Td (2) Tj 0 20 Td (3) Tj 0 20 Td (4) Tj ET",
 )
 PDF_ANNOTATIONS = (
     b"<</Subtype/Widget/FT/Ch/T(a)/V(1)/Opt[[(1)(One)]]/Parent<</T(b)/TU(Name)/Kids[5 0 R]>>>>"

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 LINE_END = re.compile(r"\r\n?|[\n\v]")
 TABS = re.compile(r" *\t[\t ]*")
 # People line up the entries of neighbouring cells with empty paragraphs. The space keeps one in its place.
 BLANK_LINE = "\xa0\n"
+# Cells this long lay out a page, so each is read to its end before the next begins.
+LAYOUT_LENGTH = 500
 
 
 def row(cells: Sequence[str]) -> str:
@@ -15,7 +17,10 @@ def row(cells: Sequence[str]) -> str:
     if "".join(cells).isprintable():
         lines = ["\t".join(map(str.strip, cells))]
     else:
-        columns = ([TABS.sub(" | ", line.strip()) for line in LINE_END.split(cell)] for cell in cells)
+        columns = [[TABS.sub(" | ", line.strip()) for line in LINE_END.split(cell)] for cell in cells]
+        if max(map(len, cells)) > LAYOUT_LENGTH:
+            for before, column in pairwise(one for one in columns if len(one) > 1):
+                column[:0] = [""] * len(before)
         lines = list(map("\t".join, zip_longest(*columns, fillvalue="")))
     return "".join(f"{filled}\n" for line in lines if (filled := line.rstrip("\t")))
 

@@ -9,7 +9,7 @@ from materials.parsing.formats import rtf
 from materials.parsing.formats.html import read_links
 from materials.parsing.html_text import decode_page, page_from
 from materials.parsing.members import read_member
-from materials.parsing.office.outlook_items import INTERNET_CODE_PAGE, Item
+from materials.parsing.office.outlook_items import INTERNET_CODE_PAGE, KINDS, Item
 from materials.parsing.outcomes import GapCode
 from materials.parsing.pictures import read_picture
 from materials.parsing.registry import BuiltIn
@@ -23,8 +23,6 @@ FILE_DATA, FILE_NAMES, CONTENT_ID = 0x3701, (0x3707, 0x3704, 0x3001), 0x3712
 EMBEDDED_MESSAGE = "__substg1.0_3701000D"
 # The bytes before the first property: in the file's message, in one that is attached, and in anything else.
 TOP_HEADER, EMBEDDED_HEADER, PART_HEADER = 32, 24, 8
-CONTACT = "ipm.contact"
-WITH_FIELDS = (CONTACT, "ipm.appointment", "ipm.schedule", "ipm.task")
 MESSAGES = ("ipm.note", "ipm.post", "ipm.sticky", "report.")
 
 
@@ -43,15 +41,13 @@ def _person(item: Item, keys: tuple[tuple[int, ...], tuple[int, ...]]) -> str:
 def _read_message(message: Item, draft: Draft, label: str) -> None:
     kind = message.text(CLASS).lower() or MESSAGES[0]
     with draft.part(f"{label}, headers"):
-        headers = _headers(message, draft)
-        if kind.startswith(WITH_FIELDS):
-            headers |= message.fields(is_contact=kind.startswith(CONTACT))
+        headers = _headers(message, draft) | message.fields(kind)
         draft.write("\n".join(f"{name}: {value}" for name, value in headers.items() if value), label)
         if message.repeats and not headers.get("Repeats"):
             draft.gap(GapCode.UNSUPPORTED, f"{label}, how it repeats")
     with draft.part(label):
         _read_body(message, draft, label)
-    if not kind.startswith(MESSAGES + WITH_FIELDS):
+    if not kind.startswith((*MESSAGES, *KINDS)):
         draft.gap(GapCode.UNSUPPORTED, f"{label}, the fields of this kind of item")
     for number, attachment in enumerate(message.storage.iter_attachment_storages(), 1):
         where = f"attachment {number}" if label == "message" else f"{label}, attachment {number}"

@@ -68,7 +68,9 @@ def _surveyed(document: "PdfDocument", annotations: Annotations, draft: Draft) -
     pages, length = {}, 0
     for number in range(1, len(document) + 1):
         with draft.part(f"page {number}"), closing(document[number - 1]) as page:
-            pages[number] = PageContent(page, has_layers_off=annotations.has_layers_off).summary()
+            pages[number] = PageContent(
+                page, has_layers_off=annotations.has_layers_off, has_time=draft.job.has_time_to_recognise
+            ).summary()
             draft.job.check_length(length := length + len(pages[number].text))
     return pages
 
@@ -92,6 +94,8 @@ def _write_page(page: "Page", number: int, render: Callable[..., "Image"], draft
         draft.write(page.text, where, page=number)
         if page.is_partly_garbled:
             draft.gap(GapCode.UNDECODABLE, where)
+        if page.may_hide_text:
+            draft.gap(GapCode.TIMEOUT, f"{where}, which text is covered")
         if page.has_chart:
             draft.gap(GapCode.UNSUPPORTED, f"{where}, drawn chart or diagram")
         if page.may_show_more:

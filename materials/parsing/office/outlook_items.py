@@ -33,6 +33,8 @@ CODE_PAGES = {
     1258: ((), "vi"),
 }
 NAME_MAP, NAME_ENTRIES, FIRST_NAMED = "__nameid_version1.0", "__substg1.0_00030102", 0x8000
+# The first byte of the ids of each kind's own named properties.
+KINDS = {"ipm.contact": 0x80, "ipm.task": 0x81, "ipm.appointment": 0x82, "ipm.schedule": 0x82}
 NAMED_FIELDS = {
     0x820D: "Start",
     0x820E: "End",
@@ -101,10 +103,18 @@ class Item:
         """The first of these properties that holds any."""
         return next(filter(None, (self._value(key) for key in keys if self._is_text(key))), "")
 
-    def fields(self, *, is_contact: bool) -> dict[str, str]:
-        labels = {self._named[name]: label for name, label in NAMED_FIELDS.items() if name in self._named}
-        labels = (CONTACT_FIELDS if is_contact else {}) | labels
-        return {label: _shown(label, self._value(key)) for key, label in labels.items() if key in self._by_id}
+    def fields(self, kind: str) -> dict[str, str]:
+        """Only those of its own kind, since Outlook gives every item a task's defaults."""
+        own = next((prefix for name, prefix in KINDS.items() if kind.startswith(name)), None)
+        labels = dict(CONTACT_FIELDS) if own == KINDS["ipm.contact"] else {}
+        labels |= {
+            self._named[name]: label
+            for name, label in NAMED_FIELDS.items()
+            if name >> 8 == own and name in self._named
+        }
+        values = {label: self._value(key) for key, label in labels.items() if key in self._by_id}
+        has_times = own == KINDS["ipm.appointment"] and not values.get("All day")
+        return {label: _shown(value, has_time=has_times) for label, value in values.items()}
 
     @property
     def repeats(self) -> bool:
@@ -141,11 +151,11 @@ def _named_ids(storage: "Storage") -> dict[int, int]:
     return {name: FIRST_NAMED + index for name, kind, index in listed if not kind & 1}
 
 
-def _shown(label: str, value: Any) -> str:
+def _shown(value: Any, *, has_time: bool) -> str:
     match value:
         case dt.datetime() if not 1601 < value.year < 4500:  # Outlook's ways to say "none".
             return ""
-        case dt.datetime() if label not in {"Start", "End"}:
+        case dt.datetime() if not has_time:
             # A day is stored as its midnight where the writer was.
             return (value + dt.timedelta(hours=12)).date().isoformat()
         case bool():

@@ -13,8 +13,14 @@ def regions(rows: Rows, frames: list[Box], panels: list[Box], depth: int = 0) ->
     """The parts in reading order. `frames` are outlined, and `panels` are filled."""
     if depth < MAX_DEPTH and any(len(row) > 1 for row in rows):
         least = 2 * min(row[0].size for row in rows)
+        start, end = min(row[0].left for row in rows), max(row[-1].right for row in rows)
         tall = sorted(
-            {box for box in frames + panels if box.height > least}, key=lambda box: (-box.area, box)
+            {
+                box
+                for box in frames + panels
+                if box.height > least and not box.left <= start <= end <= box.right
+            },
+            key=lambda box: (-box.area, box),
         )
         filled = {box: own for box in tall[:MOST_BOXES] if len(own := _within(rows, box)) > 1}
         for box in filled:

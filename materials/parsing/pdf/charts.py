@@ -88,8 +88,9 @@ def _dots(shapes: list[Shape]) -> Iterator[Box]:
 def _axes(rules: Rules, runs: list[Run]) -> Iterator[Box]:
     """Whatever is plotted: figures that rise in even steps, to the left of where a level line starts."""
     scales: defaultdict[int, list[tuple[float, int, Run]]] = defaultdict(list)
-    for run in runs if rules.across else ():
-        if tick := TICK.fullmatch(run.text.strip()):
+    last_start = max((rule.start for rule in rules.across), default=0)
+    for run in runs:
+        if run.right < last_start and (tick := TICK.fullmatch(run.text.strip())):
             scales[round(run.right / 2)].append(
                 (run.baseline, int(re.sub("[,. ]", "", tick[1]).replace("−", "-")), run)
             )

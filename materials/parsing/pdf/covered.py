@@ -4,7 +4,9 @@ Clipping, blending and layers all decide that, so the page is drawn with and wit
 """
 
 import ctypes
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -12,12 +14,14 @@ import pypdfium2.raw as raw
 from PIL import Image, ImageChops
 
 from materials.parsing.pdf.geometry import Box, around
-from materials.parsing.pdf.shapes import Shape, bounds_of, fill_of
+from materials.parsing.pdf.shapes import Colour, Shape, bounds_of, fill_of
+from materials.parsing.pdf.text_layer import TextLayer
 
 PIXELS = 1400
 # Of 255: a smaller difference between two colours is not seen.
 FAINT = 12
 MOST_FILLS = 500
+MOST_LAYERS = 16
 
 
 class Text(NamedTuple):
@@ -32,10 +36,29 @@ class Text(NamedTuple):
         return ctypes.addressof(self.item.contents)
 
 
-def suspects(texts: list[Text], fills: list[Shape]) -> Iterator[Text]:
+def grouped(texts: list[Text], fills: list[Shape], *, has_layers_off: bool) -> list[list[Text]]:
+    """The text that may not be shown. Each layer by itself, since one often lies just on another."""
+    layers: defaultdict[bytes, list[Text]] = defaultdict(list)
+    for text in texts if has_layers_off else ():
+        if name := _layer_of(text):
+            layers[name if name in layers or len(layers) < MOST_LAYERS else b"others"].append(text)
+    return list(filter(None, [list(_near_fills(texts, fills)), *layers.values()]))
+
+
+def mark(page: pdfium.PdfPage, layer: TextLayer, groups: list[list[Text]]) -> list[Box]:
+    """Mark the characters that leave no trace on the page as hidden, and give their boxes."""
+    proof = _Proof(page)
+    return [box for texts in groups for box in layer.hide({one.address for one in texts}, proof.shows(texts))]
+
+
+def _near_fills(texts: list[Text], fills: list[Shape]) -> Iterator[Text]:
     """The text objects that a fill is painted over, or that have the colour of the last one beneath."""
     fills = fills[-MOST_FILLS:]
+    last, colours = max((one.order for one in fills), default=-1), {one.fill for one in fills}
     for text in texts if fills else ():
+        colour = fill_of(text.item)
+        if text.order > last and not any(_are_alike(one, colour) for one in colours):
+            continue
         left, bottom, right, top = bounds_of(text.item, text.matrix)
         middle = (bottom + top) / 2
         met = [
@@ -43,16 +66,18 @@ def suspects(texts: list[Text], fills: list[Shape]) -> Iterator[Text]:
             for one in fills
             if one.box.bottom < middle < one.box.top and one.box.left < right - 1 and left + 1 < one.box.right
         ]
-        if not met:
-            continue
-        ground = met[-1].fill
-        if met[-1].order >= text.order or (
-            ground and all(abs(a - b) < FAINT for a, b in zip(ground, fill_of(text.item), strict=True))
-        ):
+        if met and (met[-1].order >= text.order or _are_alike(met[-1].fill, colour)):
             yield text
 
 
-def layer_of(text: Text) -> bytes:
+@lru_cache(maxsize=1024)
+def _are_alike(ground: Colour | None, ink: Colour) -> bool:
+    return ground is not None and all(
+        abs(one - other) < FAINT for one, other in zip(ground, ink, strict=True)
+    )
+
+
+def _layer_of(text: Text) -> bytes:
     """What tells its layer from others, if it may be on one. PDFium does not say which layer a form is on."""
     key = b"%d" % ctypes.addressof(text.forms[-1].contents) if text.forms else b""
     for index in range(raw.FPDFPageObj_CountMarks(text.item)):
@@ -66,7 +91,7 @@ def layer_of(text: Text) -> bytes:
     return key
 
 
-class Proof:
+class _Proof:
     """A page as it is shown, to compare with."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:

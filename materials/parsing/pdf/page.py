@@ -3,7 +3,6 @@
 import ctypes
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -37,7 +36,6 @@ BAR_THICKNESS = 120
 MAX_ADDRESS = 8192
 # Further shapes of a page, which is then a map or a plot, are not looked at.
 MOST_SHAPES = 20_000
-MOST_LAYERS = 16
 STRIKE_HEIGHT = 0.42
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 UNMAPPED_WORDS = re.compile(f"{UNMAPPED.pattern}{{5}}")
@@ -64,6 +62,8 @@ class Page:
     has_pictures: bool
     has_annotations: bool
     has_chart: bool
+    # There was no time to find out whether all of its text is shown.
+    may_hide_text: bool
     # Checksums of the pictures that are logos if another page shows them too.
     emblems: frozenset[int]
 
@@ -77,7 +77,7 @@ def render(page: pdfium.PdfPage, *, with_text: bool) -> "Image":
 
 
 class PageContent:
-    def __init__(self, page: pdfium.PdfPage, *, has_layers_off: bool) -> None:
+    def __init__(self, page: pdfium.PdfPage, *, has_layers_off: bool, has_time: bool) -> None:
         self._page = page
         self._texts: list[covered.Text] = []
         self._shapes: list[Shape] = []
@@ -95,7 +95,9 @@ class PageContent:
         self._survey_annotations(layer)
         lines = [one.box for one in self._shapes if one.kind is Kind.LINE]
         layer.strike_out(lines + self._struck_by_hand[:MOST_SHAPES])
-        hidden = self._hide_covered(layer, has_layers_off)
+        suspects = covered.grouped(self._texts, self._covers, has_layers_off=has_layers_off)
+        self.may_hide_text = bool(suspects) and not has_time
+        hidden = covered.mark(page, layer, suspects) if suspects and has_time else []
         self.links = {
             marks.hidden(link) if any(map(box.holds, hidden)) else link: None for link, box in self._links
         }
@@ -140,6 +142,7 @@ class PageContent:
             bool(self.pictures),
             self.has_annotations,
             self.has_chart,
+            self.may_hide_text,
             frozenset(self._emblems),
         )
 
@@ -182,22 +185,6 @@ class PageContent:
     def _has_ground(self, box: Box) -> bool:
         """Whether anything here could show white text, or be what invisible text transcribes."""
         return any((one.is_coloured or one.kind is Kind.OTHER) and one.box.meets(box) for one in self._shapes)
-
-    def _hide_covered(self, layer: TextLayer, has_layers_off: bool) -> list[Box]:
-        """Layers are tried one by one, since one often lies just where another does."""
-        groups = defaultdict(list, {b"covered": list(covered.suspects(self._texts, self._covers))})
-        if has_layers_off:
-            for text in self._texts:
-                if name := covered.layer_of(text):
-                    groups[name if name in groups or len(groups) < MOST_LAYERS else b"others"].append(text)
-        if not any(groups.values()):
-            return []
-        proof = covered.Proof(self._page)
-        return [
-            box
-            for texts in filter(None, groups.values())
-            for box in layer.hide({text.address for text in texts}, proof.shows(texts))
-        ]
 
     def _survey_annotations(self, layer: TextLayer) -> None:
         for index in range(raw.FPDFPage_GetAnnotCount(self._page)):

@@ -156,6 +156,8 @@ def _with_parts(runs: list[Run]) -> Piece:
 def _is_apart(group: list[Run], run: Run, gap: float, *, is_first: bool) -> bool:
     last = group[-1]
     size = max(last.size, run.size)
+    if gap > 2.5 * size:
+        return True
     is_walled_off = run.cell.left != last.cell.left and gap > RULE_GAP
     is_stacked = gap < -size and run.size == group[0].size and abs(run.baseline - last.baseline) > size / 10
     if is_walled_off or is_stacked:
@@ -164,7 +166,7 @@ def _is_apart(group: list[Run], run: Run, gap: float, *, is_first: bool) -> bool
         # Close cells or columns, each drawn whole before the other.
         is_drawn_apart = abs(run.order - last.order) > 1 and run.line != last.line and last.line >= 0
         return is_drawn_apart and gap > 0.25 * size
-    is_label = len(group) == 1 and LIST_LABEL.fullmatch(last.text.strip()) and gap < 2.5 * size
+    is_label = len(group) == 1 and LIST_LABEL.fullmatch(last.text.strip())
     return not (is_label and run.order == last.order + 1 and (is_first or last.text.strip() not in "-–o*"))
 
 

@@ -216,11 +216,12 @@ def _belongs(row: Row, block: list[Row]) -> bool:
     if len(head) == 1:
         return False
     fullest = max((one.cells for one in block[-20:]), key=len)
-    is_in_step = len(row.cells) > 1 and all(any(_line_up(cell, one) for one in fullest) for cell in row.cells)
-    if not 0 < block[-1].bottom - row.top < (ROW_HEIGHT if is_in_step else ROW_SPACING) * size:
+    distance = (block[-1].bottom - row.top) / size
+    has_left_rules = not isinf(head[0].cell.right) and all(map(isinf, row.cells[0].cell[:2]))
+    if not 0 < distance < ROW_HEIGHT:
         return False
-    if not is_in_step and not isinf(head[0].cell.right) and all(map(isinf, row.cells[0].cell[:2])):
-        return False  # A ruled table has ended.
+    if distance > ROW_SPACING or has_left_rules:
+        return len(row.cells) > 1 and all(any(_line_up(cell, one) for one in fullest) for cell in row.cells)
     spanned = sum(cell.left < row.cells[0].right and row.cells[0].left < cell.right for cell in fullest)
     return len(row.cells) > 1 or spanned <= 1
 

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ class Rules:
         self.across, self.down = (
             joined if len(joined := list(_joined(pieces))) <= MAX_RULES else [] for pieces in (across, down)
         )
+        self._bands = [_between(*pair) for pair in pairwise([OPEN_BELOW, *self.across, OPEN_ABOVE])]
         self._walls: dict[tuple[float, float], list[float]] = {}
 
     def walls(self, run: Run) -> list[float]:
@@ -59,9 +61,15 @@ class Rules:
         x, walls = (run.left + run.right) / 2, self.walls(run)
         after = bisect(walls, x, 1, len(walls) - 1)
         above = bisect(self.across, (run.baseline + 0.5 * run.size,))
-        floor = next((one for one in reversed(self.across[:above]) if one.start < x < one.end), OPEN_BELOW)
-        ceiling = next((one for one in self.across[above:] if one.start < x < one.end), OPEN_ABOVE)
-        row = Box(max(floor.start, ceiling.start), floor.at, min(floor.end, ceiling.end), ceiling.at)
+        # Most cells of a line lie between the same two rules, which are the nearest.
+        row = self._bands[above]
+        if not row.left < x < row.right:
+            floor = next(
+                (one for one in reversed(self.across[:above]) if one.start < x < one.end), OPEN_BELOW
+            )
+            row = _between(
+                floor, next((one for one in self.across[above:] if one.start < x < one.end), OPEN_ABOVE)
+            )
         return Cell(walls[after - 1], walls[after], row)
 
     @cached_property
@@ -79,6 +87,10 @@ class Rules:
                 groups = [one for one in groups if group.isdisjoint(one)]
                 groups.append(group.union([Box(wall.at, wall.start, wall.at, wall.end)], *met))
         return list(map(union, groups))
+
+
+def _between(floor: Rule, ceiling: Rule) -> Box:
+    return Box(max(floor.start, ceiling.start), floor.at, min(floor.end, ceiling.end), ceiling.at)
 
 
 def _joined(pieces: list[Rule]) -> Iterator[Rule]:

@@ -23,6 +23,10 @@ MAX_SEGMENTS = 2000
 LEVEL = 0.6
 CORNER = 16
 
+# PDFium answers into these, each of four numbers of four bytes.
+_COLOUR, _EDGES = (ctypes.c_uint * 4)(), (ctypes.c_float * 4)()
+_TO_COLOUR, _TO_EDGES = ([ctypes.byref(answer, 4 * n) for n in range(4)] for answer in (_COLOUR, _EDGES))
+
 
 class Kind(Enum):
     LINE = auto()
@@ -61,15 +65,11 @@ def is_filled(path: Any) -> bool:
 
 
 def fill_of(item: Any) -> Colour:
-    red, green, blue, _ = parts = [ctypes.c_uint() for _ in range(4)]
-    calls.object_colour(item, *map(ctypes.byref, parts))
-    return red.value, green.value, blue.value
+    return (_COLOUR[0], _COLOUR[1], _COLOUR[2]) if calls.object_colour(item, *_TO_COLOUR) else (0, 0, 0)
 
 
 def bounds_of(item: Any, matrix: pdfium.PdfMatrix | None) -> Box:
-    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
-    calls.bounds(item, *map(ctypes.byref, edges))
-    box = Box(left.value, bottom.value, right.value, top.value)
+    box = Box(*_EDGES) if calls.bounds(item, *_TO_EDGES) else Box(0, 0, 0, 0)
     return Box(*matrix.on_rect(*box)) if matrix else box
 
 

@@ -39,6 +39,14 @@ def test_a_tab_within_a_cell_joins_nothing_and_shifts_no_column():
     assert read(docx(table)).text == "2 | 150\t3"
 
 
+def test_cells_that_lay_out_a_page_are_read_one_after_the_other():
+    long = "word " * 120
+    sides = "".join(
+        f"<w:tc>{paragraph(one)}{paragraph(two)}</w:tc>" for one, two in (("A", "B"), (long, "D"))
+    )
+    assert read(docx(f"<w:tbl><w:tr>{sides}</w:tr></w:tbl>")).text == f"A\nB\n\t{long.strip()}\n\tD"
+
+
 def in_word(code):
     mark = '<w:r><w:fldChar w:fldCharType="%s"/></w:r>'
     field = f"{mark % 'begin'}<w:r><w:instrText>{code}</w:instrText></w:r>{mark % 'end'}"

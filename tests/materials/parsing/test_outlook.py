@@ -19,7 +19,7 @@ def streams(folder, header, properties):
             since = value - dt.datetime(1601, 1, 1, tzinfo=dt.UTC)
             listed += struct.pack("<HH4xq", 0x40, key, since // dt.timedelta(microseconds=1) * 10)
         elif isinstance(value, int):
-            listed += struct.pack("<HH4xq", 0x3, key, value)
+            listed += struct.pack("<HH4xq", 0xB if isinstance(value, bool) else 0x3, key, value)
         else:
             kind = {str: 0x1F, bytearray: 0x1E, bytes: 0x102}[type(value)]
             data = value.encode("utf-16-le") if isinstance(value, str) else bytes(value)
@@ -107,6 +107,11 @@ LATE = dt.datetime(2025, 5, 3, 22, tzinfo=dt.UTC)
 def test_appointments_tasks_and_contacts_give_their_fields(kind, named, tagged, fields):
     outcome = item(kind, named, tagged)
     assert (set(fields) - set(outcome.text.splitlines()), outcome.gaps) == (set(), ())
+
+
+def test_an_all_day_appointment_has_its_own_day_and_no_tasks_defaults():
+    text = item("IPM.Appointment", {0x820D: LATE, 0x8215: True, 0x8101: 0}).text
+    assert ("Start: 2025-05-04" in text.splitlines(), "Status" in text) == (True, False)
 
 
 def test_what_an_item_does_not_put_in_words_is_a_gap():

@@ -150,6 +150,10 @@ def test_text_is_marked_where_the_page_does_not_show_it(drawn, text):
     assert text_of(drawn) == text
 
 
+def test_a_page_that_there_was_no_time_to_check_for_covered_text_is_a_gap():
+    assert gaps(read(pdf_of(FEE, FEE + COVER), seconds=0)) == [("timeout", "page 2, which text is covered")]
+
+
 def test_text_under_a_reviewers_black_box_is_marked():
     box = b"/Annots [<< /Subtype /Square /Rect [69 696 88 709] /IC [0 0 0] /C [0 0 0] >>] "
     assert read(pdf_of(FEE, page_entries=box)).text == "Fee [hidden: 900] net"
