@@ -9,6 +9,10 @@ ODF = "urn:oasis:names:tc:opendocument:xmlns"
 PREFIXES = {name: name for name in ("office", "text", "table", "style", "chart")}
 PREFIXES |= {"draw": "drawing", "svg": "svg-compatible", "fo": "xsl-fo-compatible"}
 NAMESPACES = " ".join(f'xmlns:{prefix}="{ODF}:{name}:1.0"' for prefix, name in PREFIXES.items())
+SCALE_STYLE = (
+    '<style:style style:name="scale" style:family="chart">'
+    '<style:chart-properties chart:display-label="true"/></style:style>'
+)
 EXPORTS = {
     "text": ("pdf", "docx", "doc", "odt", "rtf", "html"),
     "spreadsheet": ("pdf", "xlsx", "xls", "ods"),
@@ -59,13 +63,9 @@ def grid(dice: Random, rows: Table) -> str:
             f'<table:table-cell table:style-name="cell" {value}>{paragraphs(text, side)}</table:table-cell>'
         )
 
-    heading, *body = (f"<table:table-row>{''.join(map(cell, row, sides))}</table:table-row>" for row in rows)
-    return (
-        f'<table:table table:name="local-table"><table:table-columns>'
-        f'<table:table-column table:number-columns-repeated="{len(sides)}"/></table:table-columns>'
-        f"<table:table-header-rows>{heading}</table:table-header-rows>"
-        f"<table:table-rows>{''.join(body)}</table:table-rows></table:table>"
-    )
+    body = "".join(f"<table:table-row>{''.join(map(cell, row, sides))}</table:table-row>" for row in rows)
+    widths = f'<table:table-column table:number-columns-repeated="{len(sides)}"/>'
+    return f'<table:table table:name="Sites">{widths}{body}</table:table>'
 
 
 def frame(content: str, width: float, more: str = "") -> str:
@@ -111,21 +111,25 @@ def boxes(dice: Random, document: Document) -> str:
 
 
 def chart(dice: Random, document: Document) -> str:
+    """Beside the cells that it shows."""
     kind, document.has_chart = dice.choice(["bar", "line", "circle", "area", "ring"]), True
-    series = '<chart:series chart:values-cell-range-address="local-table.B2:.B6"/>'
-    axes = '<chart:axis chart:dimension="x"/><chart:axis chart:dimension="y"><chart:grid/></chart:axis>'
-    plot = f"<chart:plot-area>{axes}{series}</chart:plot-area>{grid(dice, table(dice, 5, 2, blanks=0))}"
-    inner = flat(
-        "chart",
-        f'<chart:chart chart:class="chart:{kind}" svg:width="9cm" svg:height="6cm">{plot}</chart:chart>',
-    )
-    return one_table(dice, document) + paragraphs(
-        frame(f"<draw:object>{inner}</draw:object>", 9, 'svg:height="6cm"')
-    )
+    document.rows = table(dice, 5, 2, blanks=0)
+    scale = '<chart:axis chart:dimension="y" chart:style-name="scale"><chart:grid/></chart:axis>'
+    axes = f'<chart:axis chart:dimension="x"/>{scale}'
+    series = '<chart:series chart:values-cell-range-address="Sites.B2:Sites.B6"/>'
+    size = 'svg:width="9cm" svg:height="6cm"'
+    plot = f'<chart:plot-area table:cell-range-address="Sites.B2:Sites.B6">{axes}{series}</chart:plot-area>'
+    inner = flat("chart", f'<chart:chart chart:class="chart:{kind}" {size}>{plot}</chart:chart>', SCALE_STYLE)
+    content = f'<draw:object draw:notify-on-update-of-ranges="Sites.B2:Sites.B6">{inner}</draw:object>'
+    shapes = f'<table:shapes><draw:frame svg:x="5cm" svg:y="0cm" {size}>{content}</draw:frame></table:shapes>'
+    return grid(dice, document.rows).replace("<table:table-column", f"{shapes}<table:table-column")
 
 
 def sheet(dice: Random, document: Document) -> str:
-    return lines_in_cells(dice, document) if dice.random() < 0.3 else grid(dice, _rows(dice, document))
+    if dice.random() < 0.3:
+        return lines_in_cells(dice, document)
+    document.rows = table(dice, dice.randint(3, 8), dice.randint(3, 6))
+    return grid(dice, document.rows)
 
 
 def slide(dice: Random, document: Document) -> str:
@@ -133,14 +137,10 @@ def slide(dice: Random, document: Document) -> str:
     return f"<draw:page>{frame(sheet(dice, document), 22, place)}</draw:page>"
 
 
-def _rows(dice: Random, document: Document) -> Table:
-    document.rows = table(dice, dice.randint(3, 8), dice.randint(3, 6))
-    return document.rows
-
-
 LAYOUTS: list[tuple[str, Callable[[Random, Document], str]]] = [
-    *(("text", layout) for layout in (one_table, lines_in_cells, wrapped_cells, columns, boxes, chart)),
+    *(("text", layout) for layout in (one_table, lines_in_cells, wrapped_cells, columns, boxes)),
     ("spreadsheet", sheet),
+    ("spreadsheet", chart),
     ("presentation", slide),
 ]
 

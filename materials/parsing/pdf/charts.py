@@ -147,9 +147,20 @@ def _framed(plot: Box, frames: list[Box], runs: list[Run]) -> Box:
 def _with_labels(area: Box, plot: Box, runs: list[Run]) -> Box:
     if any(area.holds(run.box) and run.right < plot.left for run in runs):
         return area  # The frame holds the axis' labels, so it is the chart's own.
+    # A table's cell is drawn just after its neighbour, which lies beyond the chart's reach.
+    beyond = {
+        (run.order, round(run.baseline))
+        for run in runs
+        if not area.meets(run.box, 2 * LABEL_REACH * run.size)
+    }
+    loose = [
+        run
+        for run in runs
+        if not _is_prose(run)
+        and beyond.isdisjoint((run.order + step, round(run.baseline)) for step in (-1, 1))
+    ]
     for reach in (LABEL_REACH, LABEL_REACH / 2):
-        near = [run.box for run in runs if area.meets(run.box, reach * run.size) and not _is_prose(run)]
-        area = union([area, *near])
+        area = union([area, *(run.box for run in loose if area.meets(run.box, reach * run.size))])
     return area
 
 

@@ -221,7 +221,8 @@ def _belongs(row: Row, block: list[Row]) -> bool:
     if not 0 < distance < ROW_HEIGHT:
         return False
     if distance > ROW_SPACING or has_left_rules:
-        return len(row.cells) > 1 and all(any(_line_up(cell, one) for one in fullest) for cell in row.cells)
+        in_step = sum(any(_line_up(cell, one) for one in fullest) for cell in row.cells)
+        return in_step > max(1, len(row.cells) / 2)
     spanned = sum(cell.left < row.cells[0].right and row.cells[0].left < cell.right for cell in fullest)
     return len(row.cells) > 1 or spanned <= 1
 
