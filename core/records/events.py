@@ -9,11 +9,12 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Greatest
 from typing_extensions import TypedDict
 
 from core import domains, models
+from core.database import across_tenants
 from core.database.statements import run, send
 from core.ids import new_id
 from core.models import Person, Tenant
@@ -131,6 +132,13 @@ def present(event: Any, user: str | None) -> Event:
     }
 
 
+def tenants_ahead() -> list[UUID]:
+    """The tenants with an event that no transaction of this cluster can have written."""
+    newest = models.Event.objects.filter(tenant=OuterRef("pk")).order_by("-position").values("position")[:1]
+    tenants = Tenant.objects.annotate(tenant_id=F("pk"), newest=Subquery(newest))
+    return across_tenants.tenants_of(tenants.filter(newest__gte=F("event_offset") + _next_transaction()))
+
+
 def rebase(who: Principal, *, restored: bool = False) -> None:
     """Keep positions rising after a restore, or a move to a cluster that counts transactions from lower down.
 
@@ -143,11 +151,14 @@ def rebase(who: Principal, *, restored: bool = False) -> None:
     if not restored:
         # Only an event from another cluster can be ahead of every finished transaction. Any other shift would
         # let readers pass the events of transactions that are still running.
-        ahead = newest - int(run("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")[0][0])
-        tenant = tenant.filter(event_offset__lte=ahead)
+        tenant = tenant.filter(event_offset__lte=newest - _next_transaction())
     position = max(newest + 1, int(who.now.timestamp() * 1_000_000))
     tenant.update(event_offset=Greatest("event_offset", position - _oldest_running_transaction()))
 
 
 def _oldest_running_transaction() -> int:
     return int(run("SELECT pg_snapshot_xmin(pg_current_snapshot())::text")[0][0])
+
+
+def _next_transaction() -> int:
+    return int(run("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")[0][0])

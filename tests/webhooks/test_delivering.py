@@ -2,10 +2,12 @@ import json
 from datetime import timedelta
 from functools import partial
 
+import psycopg
 import pytest
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
+from config.settings.environment import installation
 from core.domains import Chore
 from core.principal import Standing
 from core.records import events
@@ -160,3 +162,16 @@ def test_many_events_in_one_transaction_wake_few_workers(host, receiver):
             events.publish(host.who, "memory.saved", events.NOBODY, events.NOBODY)
 
     assert 1 <= valkey.client().llen("webhooks") < 30
+
+
+def test_an_event_behind_a_running_transaction_does_not_wait_for_the_sweep(host, ann, receiver, webhook):
+    work("webhooks")
+    with psycopg.connect(installation.superuser_database_url) as slow:
+        slow.execute("SELECT pg_current_xact_id()")
+        ann.propose("emoji", True)
+        valkey.client().flushall()
+        collecting.collect(host.who)
+
+    work("webhooks")
+
+    assert len(receiver.received) == 1

@@ -21,13 +21,15 @@ BATCH = 1000
 # The feed stops at the oldest running transaction, so those that began before the event get time to end.
 SETTLE_SECONDS = 0.25
 TOGETHER = timedelta(seconds=SETTLE_SECONDS / 2)
+# An event behind a longer transaction is looked for again and again, until the sweep takes over.
+RETRIED_FOR = timedelta(seconds=10)
 
 
-def _behind(now: datetime) -> QuerySet[Webhook]:
-    """The webhooks, in any tenant, that have not reached the end of their feed."""
+def _behind(now: datetime, **which: datetime) -> QuerySet[Webhook]:
+    """The webhooks, in any tenant, whose feed has unread events."""
     later = Q(position__gt=OuterRef("read_position")) | Q(pk__gt=OuterRef("read_event_id"))
     unread = Event.objects.filter(later, tenant=OuterRef("tenant"), position__gte=OuterRef("read_position"))
-    return Webhook.objects.filter(Exists(unread), disabled_at=None)
+    return Webhook.objects.filter(Exists(unread.filter(**which)), disabled_at=None)
 
 
 def _ready_to_send(now: datetime) -> QuerySet[Webhook]:
@@ -59,12 +61,15 @@ def _wake(who: Principal) -> None:
 @in_own_transaction
 def collect(who: Principal) -> None:
     """Make the deliveries for a tenant's new events, and have them sent."""
-    with suppress(RedisError), valkey.unless_silent() as broker:
-        broker.delete(_waking(who))
     enabled = Webhook.objects.visible_to(who).filter(disabled_at=None).order_by("pk")
     counts = [_read_feed(who, webhook) for webhook in enabled.select_for_update(no_key=True)]
     if BATCH in counts:
         _wake(who)
+    elif _behind(who.now, created_at__gt=who.now - RETRIED_FOR).filter(tenant_id=who.tenant_id).exists():
+        collect_soon(who)
+    else:
+        with suppress(RedisError), valkey.unless_silent() as broker:
+            broker.delete(_waking(who))
     for webhook_id in _ready_to_send(who.now).filter(tenant_id=who.tenant_id).values_list("pk", flat=True):
         SENDING.enqueue(who.tenant_id, webhook_id, webhook_id)
 

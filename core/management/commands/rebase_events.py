@@ -20,6 +20,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for tenant_id in Tenant.objects.values_list("pk", flat=True):
+        everyone = Tenant.objects.values_list("pk", flat=True)
+        for tenant_id in everyone if options["restored"] else events.tenants_ahead():
             with in_tenant(tenant_id):
                 events.rebase(Principal.system(tenant_id), restored=options["restored"])
