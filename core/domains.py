@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Generic, Literal, NotRequired, Protocol, TypeV
 from uuid import UUID
 
 from django.apps import apps
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.urls import URLPattern
 from django.utils.module_loading import module_has_submodule
 from django_stubs_ext import StrOrPromise
@@ -42,6 +42,20 @@ class Chore:
     due: Callable[[datetime], QuerySet[Any]]
     # Deals with one tenant's, in transactions of its own.
     run: Callable[[Principal], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    """A table whose rows `search.embedding_jobs` keeps supplied with vectors of the present model.
+
+    It has the fields `embedding` and `embedding_model`, and an index on `(embedding_model, tenant)`.
+    """
+
+    name: str
+    model: type[OwnedRow]
+    text: str = "text"  # the name of the field that is embedded
+    # Of the rows without a vector, those that should get one.
+    needs_vector: Q = field(default_factory=Q)
 
 
 @dataclass(frozen=True)
@@ -220,7 +234,8 @@ class Domain:
     outdated: Callable[[datetime], Iterable[QuerySet[Any]]] = _nothing
     keeps_rounds: Sequence[Exists] = ()
     keeps_sessions: Sequence[Exists] = ()
-    # Embeds again what another model embedded, and says how many rows of each kind.
+    embedded: Sequence[Embedded] = ()
+    # The command `reembed`, for a domain that embeds by jobs of its own. Says how many rows of each kind.
     reembed: Callable[[Principal], Counts] = _nothing
 
 

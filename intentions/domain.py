@@ -1,10 +1,10 @@
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import AgentWords, Chore, Domain, Tab
-from intentions import activity, activity_rows, api, personal_data, tasks, tools
-from intentions.actions import announcing, vectors
+from core.domains import AgentWords, Chore, Domain, Embedded, Tab
+from intentions import activity, activity_rows, api, personal_data, tools
+from intentions.actions import announcing
 from intentions.models import Intention
 
 DOMAIN = Domain(
@@ -25,9 +25,8 @@ DOMAIN = Domain(
     },
     goes_with_tenant={"Intentions": Intention},
     chores=[
-        Chore(due=tasks.unembedded, run=tasks.embed_soon),
         Chore(due=lambda now: Intention.objects.filter(check_due_at__lte=now), run=announcing.announce_due),
     ],
     keeps_rounds=[Exists(Intention.objects.filter(owner=OuterRef("owner"), round_id=OuterRef("pk")))],
-    reembed=vectors.reembed,
+    embedded=[Embedded("intentions", Intention, "content", needs_vector=Q(resolved_at=None))],
 )

@@ -97,6 +97,7 @@ class Intention(OwnedRow):
                 condition=Q(embedding_model="", resolved_at__isnull=True),
                 name="wants_to_embed",
             ),
+            models.Index(fields=["embedding_model", "tenant"], name="wants_by_model"),
             models.Index(
                 fields=["tenant", "check_due_at"],
                 condition=Q(check_due_at__isnull=False),

@@ -15,6 +15,11 @@ def embed(tenant_id: str, extraction_id: str) -> None:
     indexing.EMBEDDING.work(UUID(tenant_id), UUID(extraction_id))
 
 
+@shared_task(name="materials.reembed")
+def reembed(tenant_id: str, extraction_id: str) -> None:
+    indexing.REEMBEDDING.work(UUID(tenant_id), UUID(extraction_id))
+
+
 @shared_task(name="materials.reindex")
 def reindex(tenant_id: str, extraction_id: str) -> None:
     indexing.REINDEXING.work(UUID(tenant_id), UUID(extraction_id))

@@ -15,7 +15,7 @@ from core.admin.panels import Table, url_of
 from core.admin.site import site
 from core.models import Agent
 from core.principal import Principal, Standing
-from memories.models import FEATURE, EmbeddingJob, Memory, MemoryProposal
+from memories.models import FEATURE, Memory, MemoryProposal
 
 
 @admin.register(Memory, site=site)
@@ -41,14 +41,6 @@ class MemoryProposalAdmin(ConfirmationAdmin):
 
     def visible_to(self, who: Principal) -> QuerySet[MemoryProposal]:
         return super().visible_to(who).defer("text", "reason", "embedding")
-
-
-@admin.register(EmbeddingJob, site=site)
-class EmbeddingJobAdmin(TenantSafeAdmin[EmbeddingJob]):
-    in_menu = False
-    about = "The people some of whose memories a worker has yet to embed."
-    list_display = ["short_id", "owner", "attempts", "created_at"]
-    list_select_related = ["owner"]
 
 
 @site.panel(Agent)

@@ -1,10 +1,10 @@
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import AgentWords, Chore, Domain, Survivors, Tab
+from core.domains import AgentWords, Chore, Domain, Embedded, Survivors, Tab
 from memories import activity, activity_rows, api, personal_data, queries, tools
-from memories.actions import embedding, forgetting
+from memories.actions import forgetting
 from memories.confirming import MemoryKind
 from memories.models import Memory, MemoryProposal
 
@@ -32,8 +32,11 @@ DOMAIN = Domain(
     chores=[
         Chore(due=forgetting.ended, run=forgetting.forget_ended),
         Chore(due=forgetting.old_proposals, run=forgetting.wipe_old_proposals),
-        *embedding.CHORES,
     ],
     keeps_rounds=[Exists(MemoryProposal.objects.filter(round_id=OuterRef("pk"), spent=False))],
-    reembed=embedding.reembed,
+    # Proposals first: they are few, and a refusal covers rewordings only while its proposal has a vector.
+    embedded=[
+        Embedded("memory proposals", MemoryProposal, needs_vector=Q(spent=False) & ~Q(text="")),
+        Embedded("memories", Memory),
+    ],
 )

@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from pgvector.django import VectorField
 
 from core.models import Agent, Confirmation, ConfirmationQuerySet, OwnedQuerySet, OwnedRow
-from core.models.base import Leased
 from core.principal import Actor, Principal
 from memories.activity import MemoryActivity
 
@@ -110,6 +109,7 @@ class Memory(OwnedRow, Statement):
                 name="memories_that_end",
             ),
             models.Index(fields=["tenant", "id"], condition=Q(embedding_model=""), name="memories_to_embed"),
+            models.Index(fields=["embedding_model", "tenant"], name="memories_by_model"),
         ]
 
 
@@ -173,6 +173,7 @@ class MemoryProposal(Confirmation, Statement):
                 condition=Q(embedding_model="", spent=False) & ~Q(text=""),
                 name="memoryproposals_to_embed",
             ),
+            models.Index(fields=["embedding_model", "tenant"], name="memoryproposals_by_model"),
         ]
 
     def says_more_than(self, target: Memory) -> bool:
@@ -189,11 +190,3 @@ class MemoryProposal(Confirmation, Statement):
     @classmethod
     def refusal_lasts(cls) -> timedelta:
         return timedelta(seconds=settings.SAYSO_MEMORY_REFUSAL_SECONDS)
-
-
-class EmbeddingJob(OwnedRow, Leased):
-    """While this row exists, some of its owner's memories or proposals wait for their vectors."""
-
-    owner = models.OneToOneField("core.Person", models.CASCADE, related_name="+")
-
-    objects = OwnedQuerySet.as_manager()

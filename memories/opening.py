@@ -15,7 +15,6 @@ from search.query import Query
 
 # Past this many that do not fit, whatever would still fit is not worth its space.
 MISFITS = 8
-KEYWORDS_ONLY = "Some memories were searched by keyword only, so a better one may have been missed."
 
 
 class MemoryDelivery(NamedTuple):
@@ -68,7 +67,7 @@ def _choose(agent: Principal, found: Catalogue, scored: Scored | None, budget: i
     fetched = presenting.ask_for(agent, ids)
     statements.flush()
     scores = dict(zip(ids, scored.scores[chosen].round(3).tolist(), strict=True)) if scored else {}
-    notes = [KEYWORDS_ONLY] if scored and not scored.by_meaning else []
+    notes = scored.notes if scored else []
     return lambda: MemoryDelivery(fetched(), len(order) - len(ids), scores, notes)
 
 

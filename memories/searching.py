@@ -24,6 +24,7 @@ from search.thresholds import COMMON_SHARE
 
 # So many of a person's memories give their mean vector.
 SAMPLE = 32
+KEYWORDS_ONLY = "Some memories were searched by keyword only, so a better one may have been missed."
 
 
 class Survey(NamedTuple):
@@ -61,6 +62,10 @@ class Scored(NamedTuple):
     scores: NDArray[np.float64]
     # False if some or all were ranked by keywords alone.
     by_meaning: bool
+
+    @property
+    def notes(self) -> list[str]:
+        return [] if self.by_meaning else [KEYWORDS_ONLY]
 
     def best_first(self) -> NDArray[np.intp]:
         """Of equals, the newest comes first."""
@@ -119,6 +124,11 @@ def _reranked(who: Principal, scored: Scored, question: Question) -> NDArray[np.
     return traded
 
 
-def search(who: Principal, query: Query, limit: int) -> list[UUID]:
+class Found(NamedTuple):
+    ids: list[UUID]
+    notes: list[str]
+
+
+def search(who: Principal, query: Query, limit: int) -> Found:
     scored = ask_for_scores(who, ask_for_survey(who, 0)(), query)()
-    return [scored.catalogue.id_of(number) for number in scored.best_first()[:limit]]
+    return Found([scored.catalogue.id_of(number) for number in scored.best_first()[:limit]], scored.notes)

@@ -1,4 +1,4 @@
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 from uuid import UUID
 
 from pydantic import Field
@@ -54,6 +54,7 @@ class ProposedMemory(TypedDict):
 
 class FoundMemories(TypedDict):
     results: list[Memory]
+    notes: NotRequired[list[str]]
 
 
 def _check_words(who: Principal, arguments: RememberArguments) -> RememberArguments:
@@ -89,9 +90,9 @@ def _recall_proposed(who: Principal, reference: dict[str, Any]) -> ProposedMemor
 
 
 def search(who: Principal, arguments: RecallArguments) -> FoundMemories:
-    return {
-        "results": presenting.ask_for(who, searching.search(who, Query(arguments.query), arguments.limit))()
-    }
+    found = searching.search(who, Query(arguments.query), arguments.limit)
+    results = presenting.ask_for(who, found.ids)()
+    return {"results": results, "notes": found.notes} if found.notes else {"results": results}
 
 
 def forget(who: Principal, arguments: ForgetArguments) -> confirmations.Request:

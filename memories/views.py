@@ -31,7 +31,9 @@ def overview(request: PageRequest) -> HttpResponse:
     who, wanted = request.who, request.GET.get("q", "").replace("\0", "").strip()[:LONGEST_SEARCH]
     memories = Memory.objects.visible_to(who).without_search_data().order_by("-pinned", "-as_of", "-pk")
     shown = paged(request, memories.filter(*(Q(text__icontains=word) for word in wanted.split())))
-    closest = searching.search(who, Query(wanted), CLOSEST) if wanted and not shown.paginator.count else []
+    closest = (
+        searching.search(who, Query(wanted), CLOSEST).ids if wanted and not shown.paginator.count else []
+    )
     listed = sorted(memories.filter(pk__in=closest), key=lambda memory: closest.index(memory.pk)) or list(
         shown
     )

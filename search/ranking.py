@@ -43,7 +43,7 @@ def with_guesses(keyword: Scores, likeness: Scores) -> Scores:
     if missing.all():
         return np.zeros_like(likeness)
     average, nearest = np.nanmean(likeness), np.nanmax(likeness)
-    match = np.square(keyword[missing] / (keyword.max() or 1))
+    match = keyword[missing] / (keyword.max() or 1)
     guessed = likeness.copy()
     guessed[missing] = average + match * (1 + NEIGHBOUR_WEIGHT) * (nearest - average)
     return guessed

@@ -9,8 +9,8 @@ from core.principal import Actor, Principal, Standing
 from intentions.actions import lifecycle as intentions
 from materials.actions import packing, sharing
 from materials.models import Collection, Material, Withdrawal
-from memories.models import EmbeddingJob
 from roles.models import RoleConfiguration
+from search.models import EmbeddingJob
 from tests.cast import AGENT, work
 from webhooks.actions import subscriptions
 

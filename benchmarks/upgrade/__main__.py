@@ -11,15 +11,11 @@ import psutil
 from benchmarks.upgrade import contents, release
 from config.installation import Installation
 from sayso.stack import embedded_postgres
+from search.embeddings import default_model
 from tests.compatibility import history
 from tests.journeys.stack import Stack
 
-# `stale_from` is the first passage of a text that still has its old vector.
-REINDEXED = """
-    SELECT count(*) FROM materials_passage
-    JOIN materials_extraction AS extraction ON extraction_id = extraction.id
-    WHERE stale_from IS NULL OR position < stale_from
-"""
+REINDEXED = f"SELECT count(*) FROM materials_passage WHERE embedding_model = '{default_model.NAME}'"
 
 
 def main() -> None:

@@ -20,6 +20,7 @@ SAYSO_METRICS_TOKEN = text("SAYSO_METRICS_TOKEN")
 
 INSTALLED_APPS = [
     "core",
+    "search",
     "preferences",
     "memories",
     "roles",

@@ -50,13 +50,14 @@ CELERY_TASK_ROUTES = {
     # Whatever can run for minutes stays off the default queue, where the sweep must never wait.
     "materials.parse": {"queue": "parse"},
     "gateway.export": {"queue": "export"},
+    "search.*": {"queue": "embed"},
     **{
         task: {"queue": "embed"}
         for task in (
             "materials.embed",
+            "materials.reembed",
             "materials.reindex",
             "materials.pack",
-            "intentions.embed",
             "intentions.decay",
             "gateway.apply_retention",
         )

@@ -33,6 +33,7 @@ from core.principal import Principal
 from core.services import jobs
 from gateway.actions import exports, lifecycle
 from gateway.models import Erasure, Export, JobStatus
+from search import embedding_jobs
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,7 @@ def chores() -> list[Chore]:
             Chore(due=partial(_expired, kind), run=in_own_transaction(partial(_store_expiries, kind)))
             for kind in domains.confirmation_kinds()
         ),
+        *embedding_jobs.chores(),
         *(chore for domain in domains.installed() for chore in domain.chores),
     ]
 

@@ -1,6 +1,7 @@
 """Indexing passages with their context. Vectors come a few at a time, so that a large file starves nobody."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -13,15 +14,12 @@ from core.services import jobs
 from materials import queries
 from materials.actions import packing
 from materials.context import Outline, indexed_text
-from materials.models import Collection, Extraction, Material, Passage, Segment
+from materials.models import Extraction, Material, Passage
 from materials.reading.spans import pack_ends
 from search import keywords
+from search.embedding_jobs import BATCH, FAILED, by_another_model
 from search.embeddings import EmbedderDown, get_embedder
 from search.embeddings.base import Vectors
-
-BATCH = 32
-# In place of a model's name. Such a text is searched by keyword, until `reembed` tries again.
-FAILED = "failed"
 
 
 def index_keywords(extraction: Extraction, name: str, outline: Outline, passages: Sequence[Passage]) -> None:
@@ -69,7 +67,8 @@ def _lock(lease: jobs.Lease[Extraction], *, finishing: bool) -> bool:
 
 def _give_up(lease: jobs.Lease[Extraction]) -> None:
     with in_tenant(lease.tenant_id):
-        lease.held.update(embedded_with=FAILED)
+        if _lock(lease, finishing=True):
+            lease.held.update(embedded_with=FAILED)
 
 
 EMBEDDING = jobs.Kind(
@@ -81,6 +80,17 @@ EMBEDDING = jobs.Kind(
     give_up=_give_up,
     outages=(EmbedderDown,),
 )
+REEMBEDDING = jobs.Kind(
+    task="materials.reembed",
+    queue="embed",
+    # Nothing puts these in line: after a change of model, the sweep finds them as it finds lost jobs.
+    waiting=lambda: _jobs().filter(by_another_model("embedded_with"), stale_from=None),
+    # All of a tenant's takes one place in line, so that nobody's new upload waits behind their old ones.
+    party="tenant__id",
+    run=_embed_batch,
+    give_up=_give_up,
+    outages=(EmbedderDown,),
+)
 
 
 def _reindex_batch(lease: jobs.Lease[Extraction]) -> None:
@@ -88,7 +98,7 @@ def _reindex_batch(lease: jobs.Lease[Extraction]) -> None:
     first, model = lease.row.stale_from or 0, get_embedder().model
     if first == 0:
         _reindex_keywords(lease)
-    # Vectors of another model stay as they are, until `reembed`.
+    # Vectors of another model stay as they are: REEMBEDDING comes after this.
     ours = Passage.objects.filter(extraction_id=lease.row.pk, embedding_model=model)
     passage_ids, vectors = _embed_next(lease, ours.filter(position__gte=first))
     with in_tenant(lease.tenant_id):
@@ -131,8 +141,7 @@ REINDEXING = jobs.Kind(
     task="materials.reindex",
     queue="embed",
     waiting=lambda: _jobs().filter(stale_from__isnull=False).exclude(embedded_with=""),
-    # All of a tenant's takes one place in line, so that nobody's new upload waits behind their old ones.
-    party="material__tenant_id",
+    party="tenant__id",
     run=_reindex_batch,
     give_up=_keep_old_index,
     outages=(EmbedderDown,),
@@ -152,18 +161,19 @@ def _store(passage_ids: list[UUID], vectors: Vectors, model: str) -> None:
 
 
 def reembed(who: Principal) -> dict[str, int]:
-    """Embed every extraction that another model embedded."""
-    model = get_embedder().model
+    """Do a tenant's waiting extractions in this process, and try the failed again."""
     with in_tenant(who.tenant_id):
-        collection_ids = list(Collection.objects.visible_to(who).values_list("pk", flat=True))
-        queries.lock_collections(collection_ids)
-        Segment.objects.visible_to(who).exclude(embedded_with=model).only("pk").delete()
-        Extraction.objects.visible_to(who).exclude(embedded_with__in=["", model]).update(embedded_with="")
-        extraction_ids = list(
-            EMBEDDING.waiting().filter(tenant_id=who.tenant_id).values_list("pk", flat=True)
-        )
-    for extraction_id in extraction_ids:
-        EMBEDDING.run_now(who.tenant_id, extraction_id)
-    for collection_id in collection_ids:
-        packing.PACKING.run_now(who.tenant_id, collection_id)
-    return {"extractions": len(extraction_ids)}
+        Extraction.objects.visible_to(who).filter(embedded_with=FAILED).update(embedded_with="")
+    done = set()
+    for kind in (EMBEDDING, REINDEXING, REEMBEDDING):
+        done.update(_run_all_now(who, kind))
+    _run_all_now(who, packing.PACKING)
+    return {"extractions": len(done)}
+
+
+def _run_all_now(who: Principal, kind: jobs.Kind[Any]) -> list[UUID]:
+    with in_tenant(who.tenant_id):
+        row_ids = list(kind.waiting().filter(tenant_id=who.tenant_id).values_list("pk", flat=True))
+    for row_id in row_ids:
+        kind.run_now(who.tenant_id, row_id)
+    return row_ids

@@ -5,6 +5,7 @@ A document that is in no segment is loose, and is searched exactly. So packing c
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
@@ -18,6 +19,7 @@ from core.services import jobs
 from materials import queries
 from materials.models import Collection, Extraction, Material, Publication, Segment
 from search import packed
+from search.embedding_jobs import FAILED
 from search.embeddings import get_embedder
 
 # In passages. Fewer than the first are searched as quickly loose.
@@ -97,9 +99,10 @@ def _packable(collection: Collection, model: str) -> QuerySet[Material]:
 
 
 def _plan(collection: Collection, model: str) -> _Plan | None:
-    segments = list(collection.segments.only("passages", "retired", "collection").order_by("passages"))
+    fields = ("passages", "retired", "collection", "embedded_with")
+    segments = list(collection.segments.only(*fields).order_by("passages"))
     # What has gone must leave no trace in an index.
-    replaced = [one for one in segments if one.retired][:1]
+    replaced = [one for one in segments if one.retired][:1] or _ready_for_new_model(segments, model)
     size, loose = sum(one.passages for one in replaced), []
     packable = _packable(collection, model)
     passages = Func(F("extraction__passage_ends"), function="octet_length", output_field=IntegerField()) / 4
@@ -112,11 +115,19 @@ def _plan(collection: Collection, model: str) -> _Plan | None:
         return None
     # Taking in only segments up to its own size, a passage is packed a handful of times in all.
     for segment in segments:
-        if segment not in replaced and segment.passages <= min(2 * size, LARGEST - size):
+        is_small = segment.passages <= min(2 * size, LARGEST - size)
+        if is_small and segment.embedded_with == model and segment not in replaced:
             replaced.append(segment)
             size += segment.passages
     held = packable.filter(segment__in=replaced).values_list("extraction", flat=True)
     return _Plan(sorted([*held, *loose]), [one.pk for one in replaced])
+
+
+def _ready_for_new_model(segments: list[Segment], model: str) -> list[Segment]:
+    """At most one segment of another model. Each serves keyword search until its documents are embedded."""
+    waiting = Material.objects.exclude(extraction__embedded_with__in=[model, FAILED])
+    outdated = (one for one in segments if one.embedded_with != model)
+    return list(islice((one for one in outdated if not waiting.filter(segment=one).exists()), 1))
 
 
 def _parts(extraction_ids: list[UUID], model: str) -> list[packed.Part]:

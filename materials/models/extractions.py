@@ -58,6 +58,7 @@ class Extraction(TenantRow, Leased):
                 condition=Q(stale_from__isnull=False, characters__gt=0),
                 name="extractions_to_reindex",
             ),
+            models.Index(fields=["embedded_with", "tenant"], name="extractions_by_model"),
             models.Index(fields=["tenant", "id"], name="extraction_by_tenant"),
             models.Index(fields=["tenant"], condition=Q(version__gt=1), name="later_extractions"),
         ]

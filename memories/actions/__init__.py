@@ -1,1 +1,1 @@
-"""Proposing, forgetting and embedding. Only `memories.commit` saves a memory."""
+"""Proposing and forgetting. Only `memories.commit` saves a memory."""

@@ -15,9 +15,10 @@ from core.ids import new_tagged_id
 from core.models import Agent, ConfirmationStatus
 from core.principal import Principal
 from memories import wording
-from memories.actions import embedding, proposing
+from memories.actions import proposing
 from memories.models import Memory, MemoryProposal
 from memories.schemas import NewMemory
+from search import embedding_jobs
 
 Outcome = Literal["proposed", "known", "recently_declined"]
 # A request embeds for this long, so that most batches can be searched at once. A worker does the rest.
@@ -57,8 +58,8 @@ def embed_some(who: Principal, user: str, agent: Agent, drafts: Sequence[MemoryP
         asked_before = set(earlier.values_list("digest", flat=True))
     drafts = [one for one in drafts if one.digest not in asked_before]
     deadline = time.monotonic() + EMBEDDING_SECONDS
-    for start in range(0, len(drafts), embedding.BATCH):
-        if time.monotonic() > deadline or not wording.embed(drafts[start : start + embedding.BATCH]):
+    for start in range(0, len(drafts), embedding_jobs.BATCH):
+        if time.monotonic() > deadline or not wording.embed(drafts[start : start + embedding_jobs.BATCH]):
             return
 
 
@@ -116,5 +117,5 @@ def _store(who: Principal, person_id: UUID, proposals: list[MemoryProposal]) -> 
     MemoryProposal.objects.bulk_create(proposals, INSERTED_AT_ONCE)
     confirmations.announce_many(who, proposals)
     if not all(proposal.embedding_model for proposal in proposals):
-        embedding.embed_later(who.tenant_id, person_id)
+        embedding_jobs.embed_later(who.tenant_id, person_id)
     return proposals

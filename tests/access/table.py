@@ -248,7 +248,7 @@ ADMIN_MODELS = {
     "core/journalentry": ("operator", {}),
     "preferences/preferencekey": ("operator", {"operator": "add edit delete tenant-value propose"}),
     "preferences/policy": ("operator", {"operator": "edit delete"}),
-    "memories/embeddingjob": ("operator", {}),
+    "search/embeddingjob": ("operator", {}),
     "memories/memory": ("operator", {}),
     "memories/memoryproposal": ("operator", {}),
     "preferences/proposal": ("operator", {}),

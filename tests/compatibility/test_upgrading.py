@@ -22,7 +22,7 @@ pytestmark = pytest.mark.heavy
 RELEASE = RELEASES / "0.1.0"
 # The first makes tables and indexes, and the second moves data.
 KILLED_AT = ("materials.0007_collections", "materials.0008_default_collection", interrupting.REINDEXING)
-STALE = "SELECT id FROM materials_extraction WHERE stale_from IS NOT NULL"
+STALE = "SELECT id FROM materials_extraction WHERE stale_from IS NOT NULL OR embedded_with LIKE '%MiniLM%'"
 VECTORS = "SELECT id, embedding::text FROM materials_passage"
 
 

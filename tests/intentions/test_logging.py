@@ -4,8 +4,6 @@ import pytest
 from django.core.management import call_command
 
 from gateway.actions import sweeping
-from intentions import tasks
-from intentions.actions import vectors
 from search.embeddings import EmbedderDown, get_embedder
 from tests.cast import at_once, work
 
@@ -129,25 +127,7 @@ def test_while_the_embedder_is_down_a_want_is_stored_matched_by_text_and_embedde
     assert log(talk(), PARAPHRASE)["outcome"] == "refreshed"
 
 
-def test_however_many_sweeps_find_a_backlog_it_holds_one_place_in_the_queue(host, talk, sql, monkeypatch):
-    for user in ("ann", "bob", "cyd", "dee"):
-        log(talk(user))
-    sql("UPDATE intentions_intention SET embedding_model = ''")
-    batches, embed_batch = [], vectors.embed_batch
-    monkeypatch.setattr(vectors, "BATCH", 1)
-    monkeypatch.setattr(vectors, "embed_batch", lambda who: batches.append(who) or embed_batch(who))
-
-    for _ in range(3):
-        tasks.embed(str(host.who.tenant_id))
-    assert len(batches) == 1
-
-    work()
-    assert len(batches) == 5  # the last finds nothing left
-    tasks.embed(str(host.who.tenant_id))
-    assert len(batches) == 6
-
-
-def test_vectors_of_another_model_are_never_compared_until_a_command_embeds_again(talk, sql):
+def test_vectors_of_another_model_are_never_compared_until_they_are_embedded_again(talk, sql):
     log(talk("ann"))
     log(talk("bob"))
     sql("UPDATE intentions_intention SET embedding_model = 'earlier'")

@@ -1,13 +1,15 @@
 """Sets and collections of any size. A collection is packed here from its first few passages."""
 
 import json
+from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
 
 from core.principal import Standing
+from gateway.actions import sweeping
 from materials.actions import packing, publishing
 from materials.reading import ranking
+from search.embeddings import get_embedder
 from tests.cast import Agent, work
 
 FACTS = {
@@ -105,7 +107,9 @@ def test_what_leaves_a_segment_is_gone_at_once_and_soon_from_its_bytes(host, ann
     assert sql("SELECT sum(passages - documents) FROM materials_segment") == [(0,)]
 
 
-def test_a_segment_of_another_model_is_searched_by_keyword_until_it_is_embedded_again(ann, documents, sql):
+def test_a_segment_of_another_model_is_searched_by_keyword_until_it_is_embedded_again(
+    ann, documents, sql, clock
+):
     for table, column in {
         "segment": "embedded_with",
         "extraction": "embedded_with",
@@ -115,11 +119,31 @@ def test_a_segment_of_another_model_is_searched_by_keyword_until_it_is_embedded_
     opened = ann.round(**PET | {"query": "Miso"})
     assert (texts(opened), ("index_pending", 4) in counted(opened)) == ([FACTS["cats"]], True)
 
-    call_command("reembed")
-    assert (texts(ann.round(**PET)), sql("SELECT documents FROM materials_segment")) == (
-        [FACTS["cats"]],
-        [(6,)],
-    )
+    clock.shift(timedelta(minutes=1))
+    sweeping.sweep()
+    work()
+    assert texts(ann.round(**PET)) == [FACTS["cats"]]
+    assert sql("SELECT embedded_with FROM materials_segment") == [(get_embedder().model,)]
+
+
+def test_a_segment_of_another_model_stays_until_all_its_documents_are_embedded_again(host, documents, sql):
+    sql("UPDATE materials_segment SET embedded_with = 'earlier'")
+    packed = "SELECT extraction_id FROM materials_material WHERE segment_id IS NOT NULL"
+    sql(f"UPDATE materials_extraction SET embedded_with = 'earlier' WHERE id IN ({packed} LIMIT 1)")
+    for name in ("gym", "post", "bikes"):
+        host.document("handbook", name, f"Ask at the desk about the {name}.")
+
+    assert sql("SELECT documents FROM materials_segment WHERE embedded_with = 'earlier'") == [(4,)]
+
+
+@pytest.mark.parametrize("query", ["What is invoice 88213 for?", "88213"])
+def test_an_updated_document_is_found_by_its_exact_number_before_it_is_embedded(host, ann, documents, query):
+    host.document("handbook", "billing", "Bills are paid within 30 days. Ask accounts what one is for.")
+    host.document("handbook", "lunch", "No. 88213: soup, bread and forty chairs.", parse=False)
+    work("parse")
+
+    ann.round(collections=["handbook"], budget=0)
+    assert "88213" in texts(ann.call("material.search", query=query))[0]
 
 
 def test_a_large_set_is_kept_by_name_and_a_search_says_what_it_left_out(host, ann, settings):

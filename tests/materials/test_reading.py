@@ -73,7 +73,7 @@ def test_text_is_searchable_by_keyword_before_it_is_embedded(ann):
     assert codes(ann.call("material.search", query="invoice")) == []
 
 
-def test_vectors_of_another_model_are_never_compared_until_a_command_embeds_again(ann, sql):
+def test_vectors_of_another_model_are_never_compared_until_they_are_embedded_again(ann, sql):
     material = ann.upload(HAYSTACK)
     sql("UPDATE materials_passage SET embedding_model = 'earlier', embedding = '[1, 0, 0]'")
     sql("UPDATE materials_extraction SET embedded_with = 'earlier'")

@@ -1781,6 +1781,8 @@ export interface components {
         FoundMemories: {
             /** Results */
             results: components["schemas"]["Memory"][];
+            /** Notes */
+            notes?: string[];
         };
         /**
          * Fragment
