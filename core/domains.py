@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from importlib import import_module
-from typing import Any, ClassVar, Generic, Literal, NotRequired, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, NotRequired, Protocol, TypeVar
 from uuid import UUID
 
 from django.apps import apps
@@ -21,7 +21,7 @@ from django_stubs_ext import StrOrPromise
 from typing_extensions import TypedDict
 
 from core.database.statements import Later
-from core.models import Agent, AuditEntry, Confirmation, ConfirmationQuerySet, OwnedRow, TenantRow
+from core.models import Agent, AuditEntry, Confirmation, ConfirmationQuerySet, TenantRow
 from core.models.grants import UserGrant
 from core.models.records import Activity
 from core.principal import Principal
@@ -31,6 +31,7 @@ from core.records.receipts import Deleted
 from core.tools import Tool
 
 C = TypeVar("C", bound=Confirmation)
+KindName = Literal["proposal", "candidate", "memory", "intention"]
 Counts = Mapping[str, int]
 
 
@@ -70,36 +71,41 @@ class Tab:
 class DeletedMaterials:
     material_ids: list[UUID]
     owner_ids: set[UUID]
-    expired: bool = False
-    # The rounds that were delivered their text, and whose those are. Empty when the materials merely expired.
-    round_ids: Collection[UUID] = ()
-    reader_ids: Collection[UUID] = ()
-    # Given a round's id and a text: whether it repeats something distinctive that the round got of them.
-    is_repeated_in: Callable[[UUID, str], bool] = lambda round_id, text: False
-    # Everyone who has lost some `AgentWords` to this deletion.
-    bereft_ids: Collection[UUID] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class AgentWords:
-    """A field in which agents write, of a model with a `round_id`. What repeats a material goes with it.
-
-    `core.records.deletions` finds those rows, previews them, tells their owners and counts them as `name`.
-    """
-
-    name: str
-    model: type[OwnedRow]
-    field: str
-    forget: Callable[[Principal, QuerySet[Any]], object] = lambda who, rows: rows.delete()
+    expired: bool
 
 
 @dataclass(frozen=True)
-class Survivors:
-    """What a person confirmed after an agent had read a material. Its delete page offers to forget these."""
+class Origin:
+    """Where some of one person's notes came from. A note fits if any of these does."""
 
-    # Given the material's id: the text of each, by its own id.
-    find: Callable[[Principal, UUID], Mapping[UUID, str]]
-    forget: Callable[[Principal, Collection[UUID]], Deleted]
+    person_id: UUID
+    # Written after the agent had read one of these materials, which these rounds were given.
+    material_ids: Collection[UUID] = ()
+    round_ids: Collection[UUID] = ()
+    # Written in one of these sessions.
+    session_ids: Collection[UUID] = ()
+    # Naming one of these memories.
+    memory_ids: Collection[UUID] = ()
+
+
+class Note(NamedTuple):
+    """Stored words about a person, as a page lists them before something is deleted."""
+
+    id: UUID
+    kind: StrOrPromise
+    text: str
+    confirmed: bool = False
+
+
+class Notes(Protocol):
+    """One table of notes. `core.actions.notes` asks all of them."""
+
+    def find(self, who: Principal, origin: Origin) -> Iterable[Note]: ...
+
+    def withhold(self, who: Principal, note_ids: Collection[UUID]) -> None:
+        """Keep these unconfirmed notes from every agent."""
+
+    def delete(self, who: Principal, note_ids: Collection[UUID]) -> Counts: ...
 
 
 class Particulars(TypedDict):
@@ -117,7 +123,7 @@ class Pending(TypedDict):
     """What this session's agent has proposed, and the person has not decided. It is not in force."""
 
     id: UUID
-    kind: Literal["proposal", "candidate", "memory"]
+    kind: KindName
     confirm_url: str
     expires_at: datetime
     action: str
@@ -131,7 +137,7 @@ class Pending(TypedDict):
     translations: NotRequired[dict[str, dict[str, str]]]
     # For a material.
     material: NotRequired[UUID]
-    # For a memory: its words, and the memory that it replaces or forgets.
+    # For an intention, its words. For a memory: its words, and the memory that it replaces or forgets.
     text: NotRequired[str]
     memory: NotRequired[UUID | None]
 
@@ -152,11 +158,17 @@ class ConfirmationKind(Generic[C]):
         raise NotImplementedError
 
     def row_contexts(self, who: Principal, confirmations: Sequence[C]) -> list[dict[str, Any]]:
-        """For each, what its page and its row need."""
+        """For each, what its page and its row need. Those with one `subject` are shown together."""
         raise NotImplementedError
 
     def needs_own_form(self, who: Principal, confirmation: C) -> bool:
         return False
+
+    def follow_decline(self, who: Principal, confirmation: C) -> None:
+        """Change whatever else a decline means."""
+
+    def follow_undo(self, who: Principal, confirmation: C) -> None:
+        """Put back what `follow_decline` changed."""
 
     def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
         raise NotImplementedError
@@ -173,9 +185,6 @@ class Readings(Protocol):
 
     def read_in_session(self, agent: Principal) -> list[UUID]:
         """The materials of which the agent's session has been given any text, latest first."""
-
-    def repeats_deleted(self, agent: Principal, text: str) -> bool:
-        """Whether `text` repeats a deleted material that the round read. Holds off the others' deletion."""
 
 
 def _nothing(*_: object) -> Any:
@@ -214,11 +223,10 @@ class Domain:
     # again, given the ids. That runs in the tenant's transaction, and passes over ids that name no row.
     replays: Mapping[Activity, Callable[[Principal, Collection[UUID]], object]] = field(default_factory=dict)
 
-    # A confirmation's `reason` need not be listed.
-    agent_words: Sequence[AgentWords] = ()
-    # Removes whatever else came from deleted materials, in the deleting transaction.
+    # What it stores of a conversation, which a person is offered when they delete a file or a memory.
+    notes: Sequence[Notes] = ()
+    # Removes what it keeps of deleted materials, in the deleting transaction.
     follow_deletion: Callable[[Principal, DeletedMaterials], Counts] = _nothing
-    survivors: Survivors | None = None
     # Removes the copies that it keeps of these people's data, after some of that was forgotten.
     discard_copies: Callable[[Principal, Collection[UUID]], Deleted] | None = None
     # What the admin counts before it deletes an agent or a tenant.
@@ -247,6 +255,10 @@ def installed() -> list[Domain]:
 
 def confirmation_kinds() -> list[ConfirmationKind[Any]]:
     return [kind for domain in installed() for kind in domain.confirmation_kinds]
+
+
+def kind_of(confirmation: Confirmation) -> ConfirmationKind[Any]:
+    return next(kind for kind in confirmation_kinds() if isinstance(confirmation, kind.model))
 
 
 def readings() -> Readings:

@@ -52,6 +52,10 @@ class Principal:
     round_id: UUID | None = None
     role: str = ""
     ephemeral: bool = False
+    # Its agent may have read an outsider's words. See `core.actions.exposure`.
+    exposed: bool = False
+    # Its session serves chats that cannot be told apart, as a personal key's or an OAuth connection's does.
+    mixes_chats: bool = False
     features: frozenset[str] = frozenset()
     signed_in_by: SignInMethod | None = None
     signed_in_at: datetime | None = None

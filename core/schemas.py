@@ -172,3 +172,12 @@ def _explain(error: ErrorDetails) -> str:
             return NAME_RULE
         case _:
             return error["msg"].removeprefix("Value error, ").rstrip(".") + "."
+
+
+Exposed = Annotated[
+    bool,
+    Field(
+        description="True if the agent may read an outsider's words that Sayso does not see, such as web "
+        "pages or mail. A session stays exposed."
+    ),
+]

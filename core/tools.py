@@ -45,8 +45,6 @@ class Tool(Generic[Arguments, Result]):
     arguments: type[Arguments]
     result: type[Result]
     handler: Callable[[Principal, Arguments], Result]
-    # Runs first. It refuses the call, or gives the arguments with which it goes on.
-    guard: Callable[[Principal, Arguments], Arguments] | None = None
     read_only: bool = True
     destructive: bool = False
     idempotent: bool = True

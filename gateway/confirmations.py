@@ -14,10 +14,6 @@ def of_each_kind(who: Principal) -> list[ConfirmationQuerySet[Any]]:
     return [kind.visible_to(who) for kind in domains.confirmation_kinds()]
 
 
-def kind_of(confirmation: Confirmation) -> domains.ConfirmationKind[Any]:
-    return next(kind for kind in domains.confirmation_kinds() if isinstance(confirmation, kind.model))
-
-
 def find_confirmations(who: Principal, ids: Collection[UUID], **scope: UUID) -> Iterator[Confirmation]:
     for confirmations in of_each_kind(who):
         yield from confirmations.filter(pk__in=ids, **scope).order_by("pk")

@@ -3,6 +3,7 @@
 from django.utils.translation import ngettext_lazy
 
 from core.auth import credentials
+from core.actions import notes
 from core.domains import Chore, Domain
 from core.models import AgentUserGrant
 from core.records import activity, journal, round_counts
@@ -18,7 +19,6 @@ DOMAIN = Domain(
     routine_activity=activity.ROUTINE,
     describe_activity=activity_rows.describe,
     receipt_wording={
-        "reasons": ngettext_lazy("%d reason that an assistant gave", "%d reasons that assistants gave"),
         "sessions": ngettext_lazy("%d conversation record", "%d conversation records"),
         "exports": ngettext_lazy("%d export", "%d exports"),
     },
@@ -26,6 +26,7 @@ DOMAIN = Domain(
     follow_deletion=exports.forget_exports,
     discard_copies=exports.discard_copies,
     replays={
+        activity.CoreActivity.NOTES_DELETED: notes.delete_rows,
         CoreActivity.ERASURE_REQUESTED: erasure.erase_again,
         CoreActivity.INSTALLATION_KEY_REVOKED: credentials.revoke_again,
         CoreActivity.HOST_KEY_REVOKED: credentials.revoke_again,

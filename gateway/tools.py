@@ -60,8 +60,6 @@ def call(agent: Principal, tool: Tool[Any, Any], given: object) -> Mapping[str, 
     arguments = parse(tool.arguments, given)
     if tool.needs_round and agent.round_id is None:
         raise Conflict("This tool needs an open round. Wait for the host to open one.", code="round_closed")
-    if tool.guard:
-        arguments = tool.guard(agent, arguments)
     result: Mapping[str, Any] = tool.handler(agent, arguments)
     _record(agent, CoreActivity.TOOL_CALLED, tool)
     return within_role(agent, tool, result)

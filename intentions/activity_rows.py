@@ -23,8 +23,10 @@ def describe(who: Principal, entries: Sequence[AuditEntry]) -> Iterator[tuple[Au
     for entry in entries:
         if entry.action in (IntentionActivity.PAUSED, IntentionActivity.RESUMED):
             yield entry, Subject(url=url)
-    for entry, one in by_target(
-        entries, "intention", Intention.objects.visible_to(who).select_related("agent")
+    intentions = Intention.objects.visible_to(who).select_related("agent")
+    for entry, one in (
+        *by_target(entries, "intention", intentions),
+        *by_target(entries, "intentionrequest", intentions),
     ):
         what = (
             _MARKED_AS.get(entry.details.get("status"), "")

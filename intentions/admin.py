@@ -11,6 +11,7 @@ from django.utils.text import capfirst
 
 from core.admin import rights
 from core.admin.base import TenantSafeAdmin
+from core.admin.confirmations import ConfirmationAdmin
 from core.admin.filters import AgentFilter, ChoiceFilter
 from core.admin.operations import Done, RowOperation, field_of
 from core.admin.panels import Table, show_moment, url_of
@@ -20,7 +21,15 @@ from core.models import Agent
 from core.principal import Principal, Standing
 from intentions import decay, queries
 from intentions.actions import lifecycle
-from intentions.models import UNRESOLVED, Brakes, Intention, IntentionStatus, LastOffer, Pause
+from intentions.models import (
+    UNRESOLVED,
+    Brakes,
+    Intention,
+    IntentionRequest,
+    IntentionStatus,
+    LastOffer,
+    Pause,
+)
 
 PLOT_STEPS = 40
 
@@ -66,6 +75,10 @@ class IntentionAdmin(TenantSafeAdmin[Intention]):
             return "never: no offers left"
         if intention.next_offer_at >= intention.lapses:
             return "never: it fades first"
+        if intention.withheld:
+            return "never: a file that the agent had read was deleted"
+        if intention.unconfirmed_until:
+            return "in other sessions, once the person confirms it"
         if intention.paused:
             return "when the person ends their pause"
         return "now" if intention.next_offer_at <= intention.now else show_moment(intention.next_offer_at)
@@ -88,6 +101,15 @@ def salience_over_time(request: HttpRequest, intention: Any) -> Iterator[Plot]:
     is_over = intention.present_status not in UNRESOLVED
     legend = "until it ended" if is_over else "unless it is logged again; the dot is now"
     yield curve("Salience over time", dict(zip(moments, values, strict=True)), intention.now, legend)
+
+
+@admin.register(IntentionRequest, site=site)
+class IntentionRequestAdmin(ConfirmationAdmin):
+    in_menu = False
+    about = "Intentions from exposed sessions, which reach other sessions only once the person confirms them."
+    list_display = ["short_id", "owner", "agent_name", "outcome", "created_at"]
+    search_fields = ["owner__external_id", "agent_name", "id__exact"]
+    details = ["expires_at", "decided_at", "signed_in_by", "session_id", "round_id"]
 
 
 @admin.register(Brakes, site=site)

@@ -81,7 +81,7 @@ class IntentionsEndpoint(Endpoint):
         if query.status:
             intentions = queries.with_status(intentions, IntentionStatus(query.status))
         rows = intentions.values_list(*queries.IntentionState._fields, named=True)
-        return paging.page(self, query, lambda row: present(queries.IntentionState(*row), self.who.now), rows)
+        return paging.page(self, query, lambda row: present(self.who, queries.IntentionState(*row)), rows)
 
 
 class IntentionEndpoint(Endpoint):

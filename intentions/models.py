@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from pgvector.django import VectorField
 
 from core.ids import new_id
-from core.models import OwnedQuerySet, OwnedRow
+from core.models import Confirmation, ConfirmationQuerySet, OwnedQuerySet, OwnedRow
 from core.models.agents import AgentPart
 from core.principal import Actor, Principal
 from core.schemas import TEN_YEARS
+from intentions.activity import IntentionActivity
 from search.embeddings import MAX_DIMENSIONS
 
 DAY = 86_400
@@ -36,7 +37,11 @@ class StatusField(models.CharField):
 class IntentionQuerySet(OwnedQuerySet["Intention"]):
     def visible_to(self, who: Principal) -> "IntentionQuerySet":
         intentions = super().visible_to(who)
-        return intentions.filter(agent_id=who.required_agent_id) if who.kind is Actor.AGENT else intentions
+        if who.kind is not Actor.AGENT:
+            return intentions
+        # What the person has yet to confirm stays in the session that logged it.
+        may_cross = Q(unconfirmed_until=None) | Q(session_id=who.required_session_id)
+        return intentions.filter(may_cross, agent_id=who.required_agent_id, withheld=False)
 
 
 class Intention(OwnedRow):
@@ -70,6 +75,11 @@ class Intention(OwnedRow):
     # See `intentions.actions.announcing`.
     check_due_at = models.DateTimeField(null=True, blank=True, default=timezone.now)
     announced_at = models.DateTimeField(null=True, blank=True)
+
+    # Set while one from an exposed session waits for the person, and if they never confirm it.
+    unconfirmed_until = models.DateTimeField(null=True, blank=True)
+    # Its owner has deleted a material that the agent had read, so no agent is given it any more.
+    withheld = models.BooleanField(default=False, db_default=False)
 
     round_id = models.UUIDField(null=True, blank=True)
     session_id = models.UUIDField(null=True, blank=True, help_text="The session that last logged it.")
@@ -109,6 +119,44 @@ class Intention(OwnedRow):
                 name="announced_wants",
             ),
             models.Index(fields=["tenant", "id"], name="want_by_tenant"),
+        ]
+
+
+class IntentionRequestQuerySet(ConfirmationQuerySet["IntentionRequest"]):
+    def visible_to(self, who: Principal) -> "IntentionRequestQuerySet":
+        requests = super().visible_to(who)
+        return requests.filter(session_id=who.required_session_id) if who.kind is Actor.AGENT else requests
+
+
+class IntentionRequest(Confirmation):
+    """Asks whether an intention from an exposed session may reach other sessions.
+
+    It has that intention's id, and no words of its own. A trigger lets only a confirmed one release it.
+    """
+
+    kind = "intention"
+    activity = IntentionActivity
+
+    agent = models.ForeignKey("core.Agent", models.CASCADE, related_name="+")
+
+    objects = IntentionRequestQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["tenant", "id"], name="intentionrequest_by_tenant"),
+            models.Index(
+                fields=["tenant", "expires_at"],
+                condition=Q(status="pending"),
+                name="intentionrequest_pending",
+            ),
+            models.Index(
+                fields=["session_id"], condition=Q(status="pending"), name="intentionrequest_in_session"
+            ),
+            models.Index(
+                fields=["tenant", "decided_at"],
+                condition=~Q(status="confirmed"),
+                name="intentionrequest_ended",
+            ),
         ]
 
 

@@ -11,7 +11,7 @@ from core.database.statements import Later
 from core.models.grants import any_of
 from core.principal import Principal
 from intentions import decay, queries
-from intentions.models import UNRESOLVED, LastOffer
+from intentions.models import UNRESOLVED, Intention, LastOffer
 
 # A round's record names the brakes of this many, the free and then the newest first.
 MOST_RECORDED = 50
@@ -35,11 +35,15 @@ def _held(agent: Principal) -> QuerySet[Any, Any]:
     last_offer = LastOffer.objects.filter(owner_id=agent.required_person_id, agent_id=agent.required_agent_id)
     gap = last_offer.alias(until=decay.after_seconds(F("offered_at"), queries.brake("min_gap_seconds")))
     gap = gap.filter(until__gt=agent.now)
-    waiting = queries.intentions_of(agent, agent.required_person_id).filter(
+    # Not `visible_to`: this gives only ids, and operators should see why the others were not offered.
+    theirs = Intention.objects.filter(owner_id=agent.required_person_id, agent_id=agent.required_agent_id)
+    waiting = queries.at_present(theirs, agent.now, agent.session_id).filter(
         ~Exists(gap), status__in=UNRESOLVED, lapses_at__gt=agent.now
     )
     first_brake = Case(
         When(paused=True, then=Value("paused")),
+        When(withheld=True, then=Value("withheld")),
+        When(queries.awaits_confirmation(agent), then=Value("unconfirmed")),
         When(offers_left__lte=0, then=Value("max_surfacings")),
         When(not_before__gt=agent.now, then=Value("not_before")),
         When(cooling_until__gt=agent.now, then=Value("cooldown")),

@@ -5,7 +5,7 @@ from core.models import Agent
 from core.principal import Principal
 from core.records.personal_data import Part, erase_rows
 from intentions import queries
-from intentions.models import Intention
+from intentions.models import Intention, IntentionRequest
 from intentions.presenting import present
 
 
@@ -15,10 +15,10 @@ def export(who: Principal, person_id: UUID) -> Iterator[Part]:
     yield Part(
         "intentions.json",
         records=[
-            {"agent": agents[intention.agent_id], **present(intention, who.now)} for intention in intentions
+            {"agent": agents[intention.agent_id], **present(who, intention)} for intention in intentions
         ],
     )
 
 
 def erase(who: Principal, person_id: UUID) -> dict[str, int]:
-    return erase_rows(who, person_id, intentions=Intention)
+    return erase_rows(who, person_id, intentions=Intention, intention_requests=IntentionRequest)

@@ -27,12 +27,21 @@ from django.db.models.functions import Cast, Coalesce, Greatest, Least
 
 from core.database import prepared
 from core.errors import NotFound
-from core.models import Session
+from core.models import Round, Session
 from core.principal import Principal
 from intentions import decay
 from intentions.models import UNRESOLVED, Brakes, Intention, IntentionStatus, LastOffer, Pause
 
-Brake = Literal["cooldown", "min_gap", "max_surfacings", "not_before", "paused", "later_session"]
+Brake = Literal[
+    "cooldown",
+    "min_gap",
+    "max_surfacings",
+    "not_before",
+    "paused",
+    "later_session",
+    "unconfirmed",
+    "withheld",
+]
 _UNRESOLVED = Q(status__in=UNRESOLVED)
 # The host has been told that the want is due, and it has been neither offered nor put off since.
 ANNOUNCED = Q(check_due_at=None, announced_at__isnull=False) & ~Q(announced_at__lt=F("last_surfaced_at"))
@@ -57,6 +66,10 @@ class IntentionState(NamedTuple):
     gap_until: datetime | None
     paused: bool
     in_own_session: bool
+    session_id: UUID | None
+    logged_here: bool
+    unconfirmed_until: datetime | None
+    withheld: bool
     source_memory_id: str | None
     source_conversation_id: str | None
     created_at: datetime
@@ -73,9 +86,9 @@ def brake(name: str) -> Expression:
 
 
 def lapses_at() -> Expression:
-    """When an unresolved want counts as dropped: at the floor, or once its last offer's cooldown ends."""
+    """When an unresolved want counts as dropped: at the floor, after its last offer, or never confirmed."""
     out_of_offers = Case(When(surfacings__gte=brake("max_surfacings"), then=_cooling_until()))
-    return Least(decay.reaches_floor_at(brake("half_life_seconds")), out_of_offers)
+    return Least(decay.reaches_floor_at(brake("half_life_seconds")), out_of_offers, "unconfirmed_until")
 
 
 def _cooling_until() -> Expression:
@@ -131,6 +144,9 @@ def at_present(
             in_own_session=Value(False)
             if session_id is None
             else _whether(_waits_for_later_session() & Q(session_id=session_id)),
+            logged_here=Value(False)
+            if session_id is None
+            else Exists(Round.objects.filter(pk=OuterRef("round_id"), session_id=session_id)),
         )
         .annotate(next_offer_at=Greatest("not_before", "cooling_until", "gap_until", moment))
     )
@@ -168,7 +184,25 @@ def _unbraked(now: datetime) -> Q:
 
 
 def _allowed(agent: Principal) -> QuerySet[Any]:
-    return intentions_of(agent, agent.required_person_id).filter(_unbraked(agent.now), in_own_session=False)
+    """What is confirmed comes first, so that an exposed session cannot crowd it out."""
+    allowed = intentions_of(agent, agent.required_person_id).filter(
+        _unbraked(agent.now), in_own_session=False
+    )
+    return allowed.exclude(awaits_confirmation(agent)).order_by(
+        _whether(Q(unconfirmed_until__isnull=False)), "-present_salience", "pk"
+    )
+
+
+def awaits_confirmation(agent: Principal) -> Q:
+    """What the brake `unconfirmed` holds back from this agent."""
+    waits = Q(unconfirmed_until__isnull=False)
+    return waits if agent.mixes_chats else waits & ~Q(session_id=agent.required_session_id)
+
+
+def was_offered(agent: Principal, intention_id: UUID) -> bool:
+    return Round.objects.filter(
+        session_id=agent.required_session_id, record__intention=str(intention_id)
+    ).exists()
 
 
 def with_talking(intentions: QuerySet[Any], now: datetime) -> QuerySet[Any]:
@@ -188,7 +222,9 @@ def _may_be_due(who: Principal) -> Q:
 
 def due(who: Principal) -> QuerySet[Any]:
     """Across the tenant, the wants that a new session could be offered now."""
-    candidates = Intention.objects.visible_to(who).filter(_may_be_due(who))
+    candidates = Intention.objects.visible_to(who).filter(
+        _may_be_due(who), unconfirmed_until=None, withheld=False
+    )
     intentions = with_talking(at_present(candidates, who.now), who.now)
     return intentions.filter(_unbraked(who.now), talking=False, owner__erasing=False)
 
@@ -214,7 +250,12 @@ def offered(agent: Principal, intention_id: UUID) -> QuerySet[Any, Any]:
     )
 
 
-def held_back_by(intention: IntentionState, now: datetime) -> list[Brake]:
+def is_unconfirmed_for(who: Principal, intention: IntentionState) -> bool:
+    in_its_chat = intention.session_id == who.session_id and not who.mixes_chats
+    return intention.unconfirmed_until is not None and not in_its_chat
+
+
+def held_back_by(who: Principal, intention: IntentionState) -> list[Brake]:
     if intention.present_status not in UNRESOLVED:
         return []
     waits: dict[Brake, datetime | None] = {
@@ -222,13 +263,17 @@ def held_back_by(intention: IntentionState, now: datetime) -> list[Brake]:
         "cooldown": intention.cooling_until,
         "min_gap": intention.gap_until,
     }
-    brakes = [name for name, until in waits.items() if until and until > now]
+    brakes = [name for name, until in waits.items() if until and until > who.now]
     if intention.offers_left <= 0:
         brakes.append("max_surfacings")
     if intention.paused:
         brakes.append("paused")
     if intention.in_own_session:
         brakes.append("later_session")
+    if is_unconfirmed_for(who, intention):
+        brakes.append("unconfirmed")
+    if intention.withheld:
+        brakes.append("withheld")
     return brakes
 
 

@@ -5,13 +5,14 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from core.auth import guards
+from core.models.confirmations import confirm_url
 from core.principal import Principal
 from core.schemas import Id, Input, Moment
 from core.tools import Replay, Tool
 from intentions import queries
 from intentions.actions import dedup, lifecycle
-from intentions.models import IntentionStatus
-from intentions.presenting import Intention, present
+from intentions.models import UNRESOLVED, IntentionStatus
+from intentions.presenting import Intention, gives_words, present
 
 StatusName = Literal["open", "asked", "granted", "dropped"]
 Reference = Annotated[str, Field(max_length=255)]
@@ -43,7 +44,7 @@ class StatusChange(Input):
     def apply(self, who: Principal, person_id: UUID | None, intention_id: UUID) -> Intention:
         to = IntentionStatus(self.status) if self.status else None
         return present(
-            lifecycle.mark(who, person_id, intention_id, to, self.date_updated, self.not_before), who.now
+            who, lifecycle.mark(who, person_id, intention_id, to, self.date_updated, self.not_before)
         )
 
 
@@ -52,9 +53,12 @@ class MarkArguments(StatusChange):
 
 
 class LoggedIntention(TypedDict):
+    """With a `confirm_url`, it reaches other sessions only once the person has confirmed it there."""
+
     intention: Intention
     outcome: dedup.Outcome
     similar: list[Intention]
+    confirm_url: str | None
 
 
 class Intentions(TypedDict):
@@ -65,13 +69,14 @@ class MarkedIntention(TypedDict):
     intention: Intention
 
 
-def _check_content(who: Principal, arguments: LogArguments) -> LogArguments:
-    guards.check_own_words(who, "content", arguments.content)
-    return arguments
-
-
 def log(who: Principal, arguments: LogArguments) -> LoggedIntention:
-    return _recall_logged(who, dedup.log(who, dedup.NewIntention(**arguments.model_dump()))._asdict())
+    guards.check_own_words(who, "content", arguments.content)
+    logged = _recall_logged(who, dedup.log(who, dedup.NewIntention(**arguments.model_dump()))._asdict())
+    if logged["outcome"] == "created":  # what the caller has just said needs no withholding
+        logged["intention"]["content"] = arguments.content
+        logged["intention"]["source_memory_id"] = arguments.source_memory_id
+        logged["intention"]["source_conversation_id"] = arguments.source_conversation_id
+    return logged
 
 
 def _remember_logged(logged: LoggedIntention) -> dict[str, Any]:
@@ -80,21 +85,19 @@ def _remember_logged(logged: LoggedIntention) -> dict[str, Any]:
 
 
 def _recall_logged(who: Principal, reference: dict[str, Any]) -> LoggedIntention:
-    order = [str(similar_id) for similar_id in reference["similar_ids"]]
-    similar = (
-        queries.fetch(queries.intentions_of(who, who.required_person_id).filter(pk__in=order))
-        if order
-        else []
-    )
+    intention = dedup.get_logged(who, reference["intention_id"])
+    order = [UUID(str(similar_id)) for similar_id in reference["similar_ids"]]
+    similar = queries.fetch(queries.intentions_of(who, who.required_person_id).filter(pk__in=order))
+    waits = intention.unconfirmed_until is not None and intention.present_status in UNRESOLVED
     return {
-        "intention": present(
-            queries.get_intention(who, who.required_person_id, reference["intention_id"]), who.now
-        ),
+        "intention": present(who, intention),
         "outcome": reference["outcome"],
         "similar": [
-            present(intention, who.now)
-            for intention in sorted(similar, key=lambda intention: order.index(str(intention.pk)))
+            present(who, one)
+            for one in sorted(similar, key=lambda one: order.index(one.pk))
+            if gives_words(who, one)
         ],
+        "confirm_url": confirm_url(intention.pk) if waits else None,
     }
 
 
@@ -103,7 +106,7 @@ def list_intentions(who: Principal, arguments: ListArguments) -> Intentions:
         queries.intentions_of(who, who.required_person_id), IntentionStatus(arguments.status)
     )
     return {
-        "results": [present(intention, who.now) for intention in queries.fetch(intentions[: arguments.limit])]
+        "results": [present(who, intention) for intention in queries.fetch(intentions[: arguments.limit])]
     }
 
 
@@ -112,9 +115,7 @@ def mark(who: Principal, arguments: MarkArguments) -> MarkedIntention:
 
 
 def _recall_marked(who: Principal, reference: dict[str, Any]) -> MarkedIntention:
-    return {
-        "intention": present(queries.get_intention(who, who.required_person_id, reference["id"]), who.now)
-    }
+    return {"intention": present(who, queries.get_intention(who, who.required_person_id, reference["id"]))}
 
 
 TOOLS: list[Tool[Any, Any]] = [
@@ -128,7 +129,7 @@ TOOLS: list[Tool[Any, Any]] = [
         arguments=LogArguments,
         result=LoggedIntention,
         handler=log,
-        guard=_check_content,
+        reveals={"similar": "intention.list"},
         read_only=False,
         idempotent=False,
         needs_round=True,

@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
+from core.actions.notes import RequestNotes
 from core.database import prepared
 from core.database.statements import Later
-from core.domains import ConfirmationKind, Particulars, Pending
+from core.domains import ConfirmationKind, Origin, Particulars, Pending
 from core.models import ConfirmationQuerySet
 from core.models.confirmations import confirm_url
 from core.principal import Principal
@@ -60,3 +62,15 @@ class CandidateKind(ConfirmationKind[Candidate]):
 
     def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
         return _pending_in_session.ask(agent)
+
+
+class CandidateNotes(RequestNotes[Candidate]):
+    kind = CandidateKind()
+    label = _("Request about a file")
+    counted_as = "candidates"
+
+    def fitting(self, origin: Origin) -> Q:
+        return super().fitting(origin) & ~Q(material__in=origin.material_ids)  # those go with their file
+
+    def words_of(self, request: Candidate) -> str:
+        return request.reason and f"{request.material.name}: {request.reason}"

@@ -5,13 +5,13 @@ from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import Chore, Domain, Tab
+from core.domains import Domain, Tab
 from core.principal import Principal
 from materials import activity, api, models, personal_data, queries, tools
 from materials.actions import deletion, indexing
-from materials.confirming import CandidateKind
+from materials.confirming import CandidateKind, CandidateNotes
 from materials.models import Material, MaterialUserGrant
-from materials.reading import evidence, traces
+from materials.reading import evidence
 from materials.views import activity_rows
 
 
@@ -25,9 +25,6 @@ class MaterialReadings:
     def names_of(self, who: Principal, material_ids: Collection[UUID]) -> Mapping[UUID, str]:
         return queries.names_of(who, material_ids)
 
-    def repeats_deleted(self, agent: Principal, text: str) -> bool:
-        return traces.repeats_deleted(agent, text)
-
 
 DOMAIN = Domain(
     name="materials",
@@ -36,6 +33,7 @@ DOMAIN = Domain(
     pages="materials.urls",
     tab=Tab(_("Files"), "materials:list"),
     confirmation_kinds=[CandidateKind()],
+    notes=[CandidateNotes()],
     readings=MaterialReadings(),
     activity=activity.MaterialActivity,
     routine_activity=activity.ROUTINE,
@@ -54,7 +52,7 @@ DOMAIN = Domain(
         "Materials that nobody kept": Material.objects.visible_to(who).filter(session__agent=agent).count()
     },
     goes_with_tenant={"Materials": Material, "Collections": models.Collection},
-    chores=[*deletion.CHORES, Chore(due=traces.spent, run=traces.clear_spent)],
+    chores=deletion.CHORES,
     outdated=lambda history_start: [queries.superseded_extractions()],
     keeps_rounds=[Exists(Material.objects.filter(round=OuterRef("pk")))],
     keeps_sessions=[Exists(Material.objects.filter(session=OuterRef("pk")))],

@@ -5,7 +5,7 @@ from django.db.models import Count, Exists, F, Max, OuterRef, QuerySet, Subquery
 
 from core.database.tenancy import advisory_lock
 from core.errors import Conflict
-from core.models import Confirmation, Group, Round
+from core.models import Group, Round
 from core.principal import Principal
 from materials.models import (
     Acceptance,
@@ -150,18 +150,6 @@ def read_in_session(agent: Principal) -> list[UUID]:
     of_session = readings(agent).filter(round__session_id=agent.required_session_id).values("material_id")
     latest_first = of_session.annotate(last=Max("created_at")).order_by("-last", "material_id")
     return list(latest_first.values_list("material_id", flat=True)[:MOST_REMEMBERED_READINGS])
-
-
-def read_before(who: Principal, confirmations: Sequence[Confirmation]) -> list[list[str | None]]:
-    """For each, the names of what its agent had read. None for a material that is gone or now unreadable."""
-    read = [
-        list(readings(who).filter(round_id=one.round_id).values_list("material_id", flat=True))
-        if one.read_material_ids is None and one.round_id
-        else one.read_material_ids or []
-        for one in confirmations
-    ]
-    names = names_of(who, {material_id for ids in read for material_id in ids})
-    return [list(map(names.get, ids)) for ids in read]
 
 
 def names_of(who: Principal, material_ids: Iterable[UUID]) -> dict[UUID, str]:

@@ -5,8 +5,7 @@ from uuid import UUID
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from core.actions import confirmations
-from core.auth import guards
+from core.actions import confirmations, exposure
 from core.errors import Invalid
 from core.models import Round
 from core.principal import Principal
@@ -117,6 +116,7 @@ def list_materials(who: Principal, arguments: MaterialListArguments) -> RoundMat
     files = [*selection.named, *selection.of_sets]
     place, after = (len(files), UUID(cursor)) if len(cursor) == 32 else (int(cursor or 0), UUID(int=0))
     found = list(islice(chain(files[place:], selection.documents(after)), arguments.limit + 1))
+    sources.note_exposure(who, found[: arguments.limit])
     page: RoundMaterials = {"results": [_describe(source) for source in found[: arguments.limit]]}
     if len(found) > arguments.limit:
         place += arguments.limit
@@ -222,9 +222,9 @@ def _verify(quote: str, delivered: evidence.Delivered | None) -> Citation:
 
 def propose(who: Principal, arguments: KeepArguments) -> confirmations.Request:
     _selection(who).find(arguments.id)
-    return confirmations.present(
-        who, keeping.propose(who, arguments.id, Target(arguments.target), arguments.reason)
-    )
+    exposure.expose_own_session(who)  # the material's name is in `pending` from now on
+    candidate = keeping.propose(who, arguments.id, Target(arguments.target), arguments.reason)
+    return confirmations.present(who, candidate)
 
 
 def recall_candidate(who: Principal, reference: dict[str, Any]) -> confirmations.Request:
@@ -276,7 +276,6 @@ TOOLS: list[Tool[Any, Any]] = [
         arguments=KeepArguments,
         result=confirmations.Request,
         handler=propose,
-        guard=guards.check_reason,
         read_only=False,
         needs_round=True,
         in_ephemeral_sessions=False,

@@ -72,7 +72,7 @@ def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form:
         )
         done = MemoryActivity.SAVED
         if target:
-            forgetting.forget_chosen(who, [target.pk])
+            forgetting.forget(who, Memory.objects.filter(pk=target.pk), with_notes=False)
     audit.record(who, done, memory, proposal=proposal.pk, audience=proposal.audience, pinned=proposal.pinned)
     events.publish(who, "memory.saved", memory.owner_id, memory.pk)
 

@@ -10,14 +10,15 @@ from django.db import models
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from core.actions import notes
 from core.database import prepared
 from core.database.statements import Later
-from core.domains import ConfirmationKind, Particulars, Pending
+from core.domains import ConfirmationKind, Note, Origin, Particulars, Pending
 from core.models import ConfirmationQuerySet, ConfirmationStatus
 from core.models.confirmations import confirm_url
 from core.principal import Principal
 from memories import queries
-from memories.models import Memory, MemoryProposal
+from memories.models import Action, Memory, MemoryProposal
 
 
 class Staleness(models.TextChoices):
@@ -82,10 +83,18 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
         return {
             "target": None if status is ConfirmationStatus.CONFIRMED else target,
             "obstacle": obstacle,
+            "subject": proposal.target_id,
+            "goes_with_it": self._goes_with(who, proposal) if status is ConfirmationStatus.PENDING else [],
             "starts_unticked": proposal.cuts_short(target),
             "staleness": obstacle if status is ConfirmationStatus.STALE else None,
             "longest": settings.SAYSO_MAX_MEMORY_CHARACTERS,
         }
+
+    def _goes_with(self, who: Principal, proposal: MemoryProposal) -> list[Note]:
+        if proposal.action != Action.FORGET or proposal.target_id is None:
+            return []
+        about = notes.find(who, Origin(proposal.owner_id, memory_ids=[proposal.target_id]))
+        return [note for note in about if note.id != proposal.pk]
 
     def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
         return _pending_in_session.ask(agent)

@@ -1,9 +1,9 @@
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from core.domains import AgentWords, Chore, Domain, Embedded, Survivors, Tab
-from memories import activity, activity_rows, api, personal_data, queries, tools
+from core.domains import Chore, Domain, Embedded, Tab
+from memories import activity, activity_rows, api, notes, personal_data, tools
 from memories.actions import forgetting
 from memories.confirming import MemoryKind
 from memories.models import Memory, MemoryProposal
@@ -24,16 +24,13 @@ DOMAIN = Domain(
     },
     export=personal_data.export,
     erase=personal_data.erase,
-    # A confirmed proposal has no words left, so only what the person never agreed to goes with a file.
-    agent_words=[AgentWords("memory_proposals", MemoryProposal, "text")],
-    survivors=Survivors(queries.proposed_after_reading, forgetting.forget_chosen),
     replays={activity.MemoryActivity.FORGOTTEN: forgetting.forget_again},
+    notes=[notes.MemoryProposalNotes(), notes.MemoryNotes()],
     goes_with_tenant={"Memories": Memory},
     chores=[
         Chore(due=forgetting.ended, run=forgetting.forget_ended),
         Chore(due=forgetting.old_proposals, run=forgetting.wipe_old_proposals),
     ],
-    keeps_rounds=[Exists(MemoryProposal.objects.filter(round_id=OuterRef("pk"), spent=False))],
     # Proposals first: they are few, and a refusal covers rewordings only while its proposal has a vector.
     embedded=[
         Embedded("memory proposals", MemoryProposal, needs_vector=Q(spent=False) & ~Q(text="")),

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.conf import settings
@@ -128,6 +128,16 @@ class MemoryProposalQuerySet(ConfirmationQuerySet["MemoryProposal"]):
         # What is not confirmed stays in the conversation that proposed it.
         return proposals.filter(session_id=who.required_session_id) if who.kind is Actor.AGENT else proposals
 
+    def asking_no_more_than(self, proposal: "MemoryProposal") -> Self:
+        """Those whose refusal also refuses `proposal`, if the words are the same.
+
+        Someone who declines a fact in place of another, or pinned, or with an end, may well want it plain.
+        """
+        rows = self.filter(Q(target_id=None) | Q(target_id=proposal.target_id))
+        if proposal.valid_until is None:
+            rows = rows.filter(valid_until=None)
+        return rows if proposal.pinned else rows.filter(pinned=False)
+
 
 class MemoryProposal(Confirmation, Statement):
     """A request to save, change or forget a memory. A trigger lets it cover one write, taking its words."""
@@ -180,6 +190,10 @@ class MemoryProposal(Confirmation, Statement):
         """Whether it has other words or reaches more agents, and so could repeat another memory."""
         widens = self.audience == Audience.TENANT and target.audience != Audience.TENANT
         return widens or self.digest != target.digest
+
+    def can_be_reopened(self, now: datetime) -> bool:
+        has_words = not self.spent and (self.decided_at or now) > now - self.refusal_lasts()
+        return super().can_be_reopened(now) and has_words
 
     def cuts_short(self, target: Memory | None) -> bool:
         """Whether this replacement would end before the memory that it replaces, and so forget it early."""

@@ -74,11 +74,5 @@ def nearest(rows: QuerySet[Any], to: Statement) -> list[Any]:
     return [row for row in found if sameness.similar_meaning(row.text, to.text, row.cosine)]
 
 
-def proposed_after_reading(who: Principal, material_id: UUID) -> dict[UUID, str]:
-    """The person's memories that an agent proposed once it had read this material."""
-    memories = Memory.objects.visible_to(who).filter(read_material_ids__contains=[material_id])
-    return dict(memories.order_by("pk").values_list("pk", "text"))
-
-
 def among(who: Principal, memory_ids: Collection[UUID]) -> QuerySet[Memory]:
     return Memory.objects.visible_to(who).filter(pk__in=memory_ids)

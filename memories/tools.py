@@ -57,12 +57,8 @@ class FoundMemories(TypedDict):
     notes: NotRequired[list[str]]
 
 
-def _check_words(who: Principal, arguments: RememberArguments) -> RememberArguments:
-    guards.check_own_words(who, "text", arguments.text)
-    return guards.check_reason(who, arguments)
-
-
 def propose(who: Principal, arguments: RememberArguments) -> ProposedMemory:
+    guards.check_own_words(who, "text", arguments.text)
     agent = Agent.objects.visible_to(who).get_or_404()
     return _recall_proposed(who, proposing.propose(who, agent, **arguments.model_dump())._asdict())
 
@@ -121,7 +117,6 @@ TOOLS: list[Tool[Any, Any]] = [
         arguments=RememberArguments,
         result=ProposedMemory,
         handler=propose,
-        guard=_check_words,
         feature=FEATURE,
         reveals={"similar": "memory.search"},
         read_only=False,
@@ -148,7 +143,6 @@ TOOLS: list[Tool[Any, Any]] = [
         arguments=ForgetArguments,
         result=confirmations.Request,
         handler=forget,
-        guard=guards.check_reason,
         feature=FEATURE,
         read_only=False,
         in_ephemeral_sessions=False,

@@ -1,5 +1,7 @@
 """The person's memories. Adding or changing one is a proposal, which they then confirm like any other."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
@@ -11,10 +13,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from core import domains
+from core.actions import notes
 from core.auth.logins import PageRequest
+from core.domains import Origin
 from core.models import Session
 from core.models.agents import AgentLabels
-from core.pages.views import page, paged, posted, refusals_on, refusals_shown
+from core.pages import receipts
+from core.pages.views import page, paged, posted, posted_ids, refusals_on, refusals_shown
 from core.principal import Principal
 from memories import queries, searching
 from memories.actions import forgetting, proposing
@@ -74,6 +79,7 @@ def edit(request: PageRequest, memory_id: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return _to_confirm(request, proposing.propose_change(who, memory_id, **form.changes))
+    about = notes.find(who, Origin(memory.owner_id, memory_ids=[memory.pk]))
     names = domains.readings().names_of(who, memory.read_material_ids)
     context = {
         **_with_agents(who, [memory])[0],
@@ -81,6 +87,12 @@ def edit(request: PageRequest, memory_id: UUID) -> HttpResponse:
         "session": Session.objects.visible_to(who).filter(pk=memory.session_id).first()
         if memory.session_id
         else None,
+        "goes_with_it": about,
+        "of_conversation": [
+            note
+            for note in notes.find(who, _conversations_of(who, [memory]))
+            if note.id not in {memory.pk, *(one.id for one in about)}
+        ],
         "read": [names.get(material_id) for material_id in memory.read_material_ids],
     }
     return render(request, "memories/edit.html", context)
@@ -103,36 +115,44 @@ def _to_confirm(request: PageRequest, proposal: MemoryProposal | None) -> HttpRe
 @page("POST")
 def forget(request: PageRequest) -> HttpResponse:
     """What is already gone is no error, so a second click ends as the first did."""
-    try:
-        chosen = list(map(UUID, request.POST.getlist("memory")))
-    except ValueError:
-        chosen = []
-    count = forgetting.forget_chosen(request.who, chosen).counts["memories"]
-    if count:
+    who, chosen = request.who, posted_ids(request, "memory")
+    conversations = _conversations_of(who, queries.among(who, chosen).only("session_id"))
+    counts = forgetting.forget_chosen(who, chosen).counts
+    counts.update(notes.delete(who, conversations, only=posted_ids(request, "also")))
+    return _after_forgetting(request, counts)
+
+
+def _conversations_of(who: Principal, memories: Iterable[Memory]) -> Origin:
+    return Origin(who.required_person_id, session_ids={one.session_id for one in memories if one.session_id})
+
+
+def _after_forgetting(request: PageRequest, counts: Counter[str]) -> HttpResponse:
+    if count := counts.pop("memories", 0):
         messages.success(
             request, ngettext("%d memory is forgotten.", "%d memories are forgotten.", count) % count
         )
-    else:
+    if others := receipts.in_words(counts):
+        messages.success(request, _("Deleted: %s.") % ", ".join(others))
+    if not (count or others):
         messages.info(request, _("There was nothing left to forget."))
     return redirect("memories:list")
 
 
 @page("GET", "POST")
 def conversation(request: PageRequest, session_id: UUID) -> HttpResponse:
-    """All that came from one conversation, and the way to forget it."""
+    """All that came from one conversation, and the way to forget it. What came after the page stays."""
     who = request.who
-    memories = Memory.objects.visible_to(who).filter(session_id=session_id)
+    origin = Origin(who.required_person_id, session_ids=[session_id])
+    found = notes.find(who, origin)
     if request.method == "POST":
-        count = forgetting.forget_conversation(who, session_id).counts["memories"]
-        messages.success(
-            request, ngettext("%d memory is forgotten.", "%d memories are forgotten.", count) % count
-        )
-        return redirect("memories:list")
+        newest = max(posted_ids(request, "newest"), default=None)
+        shown = {note.id for note in found if newest is None or note.id <= newest}
+        return _after_forgetting(request, notes.delete(who, origin, only=shown))
+    ids = {note.id for note in found}
+    about = notes.find(who, Origin(origin.person_id, memory_ids=ids))
     context = {
-        "page": paged(request, memories.without_search_data().order_by("pk"), size=100),
-        "waiting": MemoryProposal.objects.visible_to(who)
-        .filter(session_id=session_id)
-        .pending(who.now)
-        .count(),
+        "notes": sorted(found, key=lambda note: not note.confirmed),
+        "goes_with_them": [note for note in about if note.id not in ids],
+        "newest": max(ids, default=None),
     }
     return render(request, "memories/conversation.html", context)

@@ -6,7 +6,9 @@ from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils.translation import gettext_lazy as _
 
+from core.actions.notes import RequestNotes
 from core.database import prepared
 from core.database.statements import Later
 from core.domains import ConfirmationKind, Particulars, Pending
@@ -48,6 +50,7 @@ def _context(who: Principal, proposal: Proposal, preview: previews.Preview) -> d
     declared, status = preview.declared, proposal.status_at(who.now)
     context = {
         "preview": preview,
+        "subject": (proposal.agent_name, proposal.key),
         "title": declared.label if declared else proposal.title,
         "schema": declared.schema if declared else {},
         "obstacle": preview.obstacle,
@@ -88,3 +91,14 @@ class ProposalKind(ConfirmationKind[Proposal]):
 
     def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
         return _pending_in_session.ask(agent)
+
+
+class ProposalNotes(RequestNotes[Proposal]):
+    kind = ProposalKind()
+    label = _("Proposed preference")
+    counted_as = "proposals"
+
+    def words_of(self, request: Proposal) -> str:
+        values = request.value if isinstance(request.value, list) else [request.value]
+        shown = ", ".join(str(value) for value in values if value is not None)
+        return f"{request.title}: {shown}" if shown else request.title

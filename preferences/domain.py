@@ -4,7 +4,7 @@ from django.utils.translation import ngettext_lazy
 from core.domains import Domain, Tab
 from preferences import activity, activity_rows, api, personal_data, tools
 from preferences.actions import forgetting
-from preferences.confirming import ProposalKind
+from preferences.confirming import ProposalKind, ProposalNotes
 from preferences.models import Preference
 
 DOMAIN = Domain(
@@ -14,6 +14,7 @@ DOMAIN = Domain(
     pages="preferences.urls",
     tab=Tab(_("Preferences"), "preferences:list"),
     confirmation_kinds=[ProposalKind()],
+    notes=[ProposalNotes()],
     activity=activity.PreferenceActivity,
     routine_activity=activity.ROUTINE,
     describe_activity=activity_rows.describe,

@@ -122,9 +122,14 @@ class Proposal(Confirmation):
         constraints = [
             models.UniqueConstraint(
                 fields=["owner", "agent_name", "key", "origin"],
-                condition=Q(status="pending"),
+                condition=Q(status="pending", session_id=None),
                 name="one_pending_proposal_per_origin",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["session_id", "key"],
+                condition=Q(status="pending", session_id__isnull=False),
+                name="one_pending_proposal_per_session",
+            ),
         ]
 
     @property

@@ -3,7 +3,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from core.actions import confirmations
-from core.auth import guards
 from core.models import Agent
 from core.principal import Principal
 from core.schemas import Id, Input, NoArguments, or_else
@@ -82,7 +81,6 @@ TOOLS: list[Tool[Any, Any]] = [
         arguments=ProposeArguments,
         result=confirmations.Request,
         handler=propose,
-        guard=guards.check_reason,
         read_only=False,
         in_ephemeral_sessions=False,
         replay=Replay(lambda proposal: {"id": proposal["id"]}, recall),

@@ -23,7 +23,7 @@ class World:
     def __init__(self, host, owner="ann"):
         self.host, self.owner = host, owner
         self._declare()
-        self.session = session = host.session(owner)
+        self.session = session = host.session(owner, external_id="first")
         self.confirmed = session.save("nickname", f"{PRIVATE} value", reason=f"{PRIVATE} reason")
         self.memory = session.remember(f"Likes {PRIVATE}.")
         session.call("memory.propose", text=f"Owns a {PRIVATE} boat.", reason=PRIVATE)

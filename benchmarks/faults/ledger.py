@@ -86,7 +86,7 @@ class Life:
     memories: dict[str, str] = field(default_factory=dict)  # its text
     memory_proposals: dict[str, str] = field(default_factory=dict)  # its status
     batches: dict[str, list[str]] = field(default_factory=dict)  # its proposals, forgotten ones too
-    intentions: dict[str, set[str]] = field(default_factory=dict)  # the materials that its round had read
+    intentions: set[str] = field(default_factory=set)
     exports: set[str] = field(default_factory=set)
     # Exports asked for before a deletion, which takes them along if they were finished by then.
     exports_at_risk: set[str] = field(default_factory=set)

@@ -25,6 +25,7 @@ class DeclaredAgent(TypedDict):
     roles: dict[str, dict[str, str]]
     memories: bool
     hosted_mcp: bool
+    exposed: bool
     intentions: dict[str, int]
 
 
@@ -42,6 +43,7 @@ class Session(TypedDict):
     project_path: str
     external_id: str | None
     ephemeral: bool
+    exposed: bool
     idle_seconds: int | None
     live: bool
     created_at: str
@@ -85,7 +87,7 @@ class Request(TypedDict):
 
 
 class Confirmation(Request):
-    kind: Literal["proposal", "candidate", "memory"]
+    kind: Literal["proposal", "candidate", "memory", "intention"]
     user: str
     agent: str | None
     title: str
@@ -144,6 +146,7 @@ class Collection(TypedDict):
     title: str
     groups: list[str] | None
     review: Literal["required", "trusted"]
+    own_words: bool
     documents: int
     counts: dict[str, int]
     publications: dict[str, int]
@@ -166,6 +169,7 @@ class MaterialText(TypedDict):
 class Receipt(TypedDict):
     counts: dict[str, int]
     cleanup: Literal["done", "pending"]
+    withheld: NotRequired[list[str]]
 
 
 class Parser(TypedDict):
@@ -280,7 +284,7 @@ class ProposalBatch(TypedDict):
 
 class Pending(TypedDict):
     id: str
-    kind: Literal["proposal", "candidate", "memory"]
+    kind: Literal["proposal", "candidate", "memory", "intention"]
     confirm_url: str
     expires_at: str
     action: str

@@ -32,6 +32,7 @@ class AgentBody(TypedDict, total=False):
     roles: dict[str, RoleBody]
     memories: bool
     hosted_mcp: bool
+    exposed: bool
     intentions: BrakesBody
 
 
@@ -54,6 +55,12 @@ class SessionBody(TypedDict, total=False):
     external_id: str | None
     idle_seconds: int | None
     ephemeral: bool
+    exposed: bool
+
+
+class SessionChange(TypedDict, total=False):
+    project_path: str | None
+    exposed: bool
 
 
 class RoundRequest(TypedDict, total=False):
@@ -70,6 +77,7 @@ class RoundRequest(TypedDict, total=False):
     wait: float
     intention: bool
     concurrent: bool
+    exposed: bool
 
 
 class UploadForm(TypedDict, total=False):

@@ -1,3 +1,4 @@
+from core.actions import exposure
 from core.database.tenancy import advisory_lock
 from core.errors import Invalid
 from core.models import Agent
@@ -35,6 +36,9 @@ def set_feature(who: Principal, agent: Agent, feature: str, *, on: bool) -> None
         agent.features = sorted({*agent.features} ^ {feature})
         agent.save(update_fields=["features"])
         audit.record(who, CoreActivity.AGENT_FEATURE_SET, agent, feature=feature, on=on)
+        if on and feature == exposure.FEATURE:
+            going = agent.sessions.filter(ended_at=None, exposed=False)
+            exposure.expose_in_hindsight(who, *going.values_list("pk", flat=True))
 
 
 def set_translations(agent: Agent, translations: dict[str, dict[str, str]]) -> None:

@@ -1,10 +1,12 @@
-"""What proposals and candidates have in common."""
+"""What every kind of request that a person decides has in common."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from core import domains
@@ -14,6 +16,7 @@ from core.ids import new_tagged_id
 from core.models import Confirmation, ConfirmationQuerySet, ConfirmationStatus
 from core.principal import Actor, Principal
 from core.records import audit, events
+from core.records.activity import CoreActivity
 
 StatusName = Literal["pending", "confirmed", "declined", "expired", "stale", "superseded", "withdrawn"]
 
@@ -49,6 +52,7 @@ def provenance(who: Principal, reason: str) -> dict[str, Any]:
         "reason": reason,
         "session_id": who.session_id,
         "round_id": who.round_id,
+        "exposed": who.exposed,
         "read_material_ids": domains.readings().read_in_session(who) if who.kind is Actor.AGENT else [],
     }
 
@@ -118,8 +122,32 @@ def settle(who: Principal, confirmation: Confirmation, status: ConfirmationStatu
 def decline(who: Principal, confirmation: Confirmation) -> None:
     """Afterwards `confirmation` holds the outcome, whoever reached it."""
     if confirmation.status_at(who.now) is ConfirmationStatus.PENDING:
-        settle(who, confirmation, ConfirmationStatus.DECLINED)
+        if settle(who, confirmation, ConfirmationStatus.DECLINED):
+            domains.kind_of(confirmation).follow_decline(who, confirmation)
         confirmation.refresh_from_db()
+
+
+def undo_decline(who: Principal, confirmation: Confirmation) -> None:
+    """Let a declined request wait again. Any other, as after a second click, stays as it is."""
+    require_owner_in_browser(who, confirmation)
+    if confirmation.status != ConfirmationStatus.DECLINED:
+        return
+    if not confirmation.can_be_reopened(who.now):
+        raise Conflict(_("This can no longer be undone."))
+    declined = type(confirmation)._default_manager.filter(
+        pk=confirmation.pk, status=ConfirmationStatus.DECLINED
+    )
+    try:
+        with transaction.atomic():
+            reopened = declined.update(status=ConfirmationStatus.PENDING, decided_at=None, signed_in_by="")
+    except IntegrityError:
+        raise Conflict(_("A newer request about the same thing is waiting.")) from None
+    if reopened:
+        domains.kind_of(confirmation).follow_undo(who, confirmation)
+        audit.record(who, CoreActivity.DECLINE_UNDONE, confirmation)
+        events.publish(
+            who, "confirmation.created", confirmation.owner_id, confirmation.pk, ConfirmationStatus.PENDING
+        )
 
 
 def store_expiries(who: Principal, confirmations: ConfirmationQuerySet[Any]) -> None:

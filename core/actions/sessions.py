@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import F, QuerySet
 
+from core.actions import exposure
 from core.database import prepared
 from core.database.tenancy import advisory_lock
 from core.errors import Conflict, Forbidden
@@ -24,6 +25,7 @@ class Terms:
     project_path: str = ""
     external_id: str = ""
     ephemeral: bool = False
+    exposed: bool = False
 
 
 class LiveSession(NamedTuple):
@@ -32,6 +34,8 @@ class LiveSession(NamedTuple):
     agent_id: UUID
     role: str
     ephemeral: bool
+    exposed: bool
+    personal_key_id: UUID | None
     idle_seconds: int | None
     last_active_at: datetime
     features: list[str]
@@ -52,6 +56,8 @@ class LiveSession(NamedTuple):
             round_id=round_id,
             role=role,
             ephemeral=self.ephemeral,
+            exposed=self.exposed,
+            mixes_chats=self.personal_key_id is not None,
             features=frozenset(self.features),
         )
 
@@ -71,6 +77,8 @@ def open_session(who: Principal, person: Person, agent: Agent, terms: Terms) -> 
         # A personal key must never resume a session that the host opened.
         terms = replace(terms, external_id=f"{who.credential_id}:{terms.external_id}")
     if terms.external_id and (resumed := _resume(who, person, agent, terms)):
+        if terms.exposed:
+            expose(who, resumed)
         return resumed, False
     session = Session.objects.create(
         id=new_tagged_id(who.tenant_id),
@@ -81,10 +89,22 @@ def open_session(who: Principal, person: Person, agent: Agent, terms: Terms) -> 
         personal_key_id=who.credential_id if by_personal_key else None,
         last_active_at=who.now,
         idles_at=_idles_at(terms.idle_seconds, who.now),
-        **vars(terms),
+        **vars(terms) | {"exposed": by_personal_key},  # no host vouches for what such a client reads
     )
     audit.record(who, CoreActivity.SESSION_OPENED, session, agent=agent.pk, role=terms.role)
+    if (
+        terms.exposed
+        or exposure.FEATURE in agent.features
+        or (terms.external_id and exposure.was_exposed(who, person.pk, terms.external_id))
+    ):
+        expose(who, session)
     return session, True
+
+
+def expose(who: Principal, session: Session) -> None:
+    if not session.exposed:
+        exposure.expose_in_hindsight(who, session.pk)
+        session.exposed = True
 
 
 def _resume(who: Principal, person: Person, agent: Agent, terms: Terms) -> Session | None:

@@ -7,7 +7,7 @@ from django.contrib import admin
 from core.admin.base import TenantSafeAdmin
 from core.admin.panels import Notice, url_of
 from core.admin.site import site
-from core.models import Event, IdempotencyRecord, JournalEntry, StoredFile, Turn
+from core.models import Event, ExposedChat, IdempotencyRecord, JournalEntry, StoredFile, Turn
 from core.principal import Principal
 
 
@@ -33,6 +33,14 @@ class EventAdmin(TenantSafeAdmin[Event]):
     about = "The feed that the host reads."
     list_display = ["short_id", "type", "status", "subject_id", "created_at"]
     search_fields = ["type", "subject_id__exact"]
+
+
+@admin.register(ExposedChat, site=site)
+class ExposedChatAdmin(TenantSafeAdmin[ExposedChat]):
+    in_menu = False
+    about = "Chats whose agent may have read an outsider's words. A new session of one is exposed at once."
+    list_display = ["short_id", "owner", "created_at"]
+    list_select_related = ["owner"]
 
 
 @admin.register(IdempotencyRecord, site=site)

@@ -25,7 +25,7 @@ class SessionAdmin(TenantSafeAdmin[Session]):
     about = "A session is one conversation between a person and an agent. The host opens it."
     list_display = ["short_id", "owner", "agent", "role", "last_active_at", "ended_at"]
     list_select_related = ["owner", "agent"]
-    list_filter = [AgentFilter, "ephemeral", "created_at"]
+    list_filter = [AgentFilter, "ephemeral", "exposed", "created_at"]
     search_fields = ["owner__external_id", "id__exact", "external_id__exact"]
     indexed_search = ["external_id"]
     search_help_text = "A user id, or a session's id or external id."
@@ -37,6 +37,7 @@ class SessionAdmin(TenantSafeAdmin[Session]):
         "external_id",
         "project_path",
         "ephemeral",
+        "exposed",
         "created_at",
         "last_active_at",
         "idles_at",

@@ -61,6 +61,8 @@ class _SessionRow(NamedTuple):
     owner_id: UUID
     agent_id: UUID
     ephemeral: bool
+    exposed: bool
+    personal_key_id: UUID | None
     features: list[str]
     live: bool
 
@@ -148,5 +150,7 @@ def _agent(digest: str, now: datetime) -> Principal:
         round_id=token.round_id,
         role=token.role,
         ephemeral=session.ephemeral,
+        exposed=session.exposed,
+        mixes_chats=session.personal_key_id is not None,
         features=frozenset(session.features),
     )

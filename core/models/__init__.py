@@ -5,7 +5,7 @@ from core.models.credentials import HostKey, InstallationKey, PersonalKey, Sessi
 from core.models.files import StoredFile
 from core.models.people import Account, Group, Person
 from core.models.records import AuditEntry, Event, IdempotencyRecord, JournalEntry
-from core.models.sessions import Round, Session
+from core.models.sessions import ExposedChat, Round, Session
 from core.models.tenants import Tenant
 from core.models.turns import Turn
 
@@ -19,6 +19,7 @@ __all__ = [
     "ConfirmationQuerySet",
     "ConfirmationStatus",
     "Event",
+    "ExposedChat",
     "Group",
     "HostKey",
     "IdempotencyRecord",

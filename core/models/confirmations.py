@@ -47,7 +47,7 @@ class ConfirmationQuerySet(OwnedQuerySet[C]):
     def pending_in_session(self, agent: Principal) -> Self:
         """What this agent has asked in its own session, newest first."""
         asked = self.visible_to(agent).filter(session_id=agent.required_session_id, origin=Actor.AGENT)
-        return asked.pending(agent.now).order_by("-pk")
+        return asked.pending(agent.now).filter(withheld=False).order_by("-pk")
 
 
 class Confirmation(OwnedRow):
@@ -64,8 +64,11 @@ class Confirmation(OwnedRow):
     # Soft references, because a decision outlives the session and round that it came through.
     session_id = models.UUIDField(null=True, blank=True)
     round_id = models.UUIDField(null=True, blank=True, db_index=True)
-    # What the agent had read in that session when it asked. Null on rows from before this was recorded.
-    read_material_ids = ArrayField(models.UUIDField(), null=True, blank=True)
+    # Whether that session was exposed when the agent asked, and which materials it had read by then.
+    exposed = models.BooleanField(default=False, db_default=False)
+    read_material_ids = ArrayField(models.UUIDField(), default=list, blank=True)
+    # Its owner has deleted one of those materials, so no agent is given its words any more.
+    withheld = models.BooleanField(default=False, db_default=False)
     # Shared by what was asked for in one go, and is decided on one page.
     batch_id = models.UUIDField(null=True, blank=True)
     expires_at = models.DateTimeField()
@@ -99,6 +102,9 @@ class Confirmation(OwnedRow):
         if self.status == ConfirmationStatus.PENDING and self.expires_at <= now:
             return ConfirmationStatus.EXPIRED
         return ConfirmationStatus(self.status)
+
+    def can_be_reopened(self, now: datetime) -> bool:
+        return self.status == ConfirmationStatus.DECLINED and self.expires_at > now
 
     @property
     def confirm_path(self) -> str:

@@ -39,6 +39,9 @@ class Session(OwnedRow):
     project_path = models.CharField(max_length=4096, blank=True)
     external_id = models.CharField(max_length=300, blank=True)
     ephemeral = models.BooleanField(default=False)
+    exposed = models.BooleanField(
+        default=False, db_default=False, help_text="Its agent may have read an outsider's words."
+    )
     idle_seconds = models.PositiveIntegerField(null=True, blank=True)
     last_active_at = models.DateTimeField()
     idles_at = models.DateTimeField(null=True, blank=True)
@@ -67,6 +70,19 @@ class Session(OwnedRow):
 
     def is_live(self, now: datetime) -> bool:
         return self.ended_at is None and (self.idles_at is None or self.idles_at > now)
+
+
+class ExposedChat(OwnedRow):
+    """A digest of an exposed session's external id. It outlives the session, as a transcript does."""
+
+    owner = models.ForeignKey("core.Person", models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=64)
+
+    objects = OwnedQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "digest"], name="chat_exposed_once")]
+        indexes = [models.Index(fields=["tenant", "id"], name="exposed_chat_by_tenant")]
 
 
 class RoundQuerySet(OwnedQuerySet["Round"]):

@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
@@ -11,9 +12,10 @@ from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from core.errors import NotFound, Problem
+from core.errors import Malformed, NotFound, Problem
 from core.middleware import View
 from core.pages.refusals import in_words
 from core.pages.visitors import send_to_sign_in
@@ -78,6 +80,14 @@ def _refusals_to(tell: Callable[[str], None]) -> Iterator[None]:
 def posted(request: HttpRequest) -> Any:
     """A form's data. A POST with no fields is still an answer, where `request.POST or None` would be none."""
     return request.POST if request.method == "POST" else None
+
+
+def posted_ids(request: HttpRequest, name: str) -> list[UUID]:
+    """The ids that a form's boxes of one name have sent, each once."""
+    try:
+        return list(dict.fromkeys(map(UUID, request.POST.getlist(name))))
+    except ValueError:
+        raise Malformed(_("The form could not be read. Load the page again.")) from None
 
 
 def paged(request: HttpRequest, rows: QuerySet[Any, Any], size: int = 25) -> Page[Any]:

@@ -35,12 +35,16 @@ class CoreActivity(Activity):
     SESSION_OPENED = "session.opened", _("Conversation started")
     SESSION_RESUMED = "session.resumed", _("Conversation resumed")
     SESSION_MOVED = "session.moved", _("Conversation moved to another project")
+    SESSION_EXPOSED = "session.exposed", "Session exposed to an outsider’s words"
     SESSION_TOKEN_ISSUED = "session.token_issued", _("Assistant given access to a conversation")
     SESSION_ENDED = "session.ended", _("Conversation ended")
     ROUND_OPENED = "round.opened", _("Preferences read for a reply")
     ROUND_CLOSED = "round.closed", _("Reply finished")
     TOOL_CALLED = "tool.called", _("Tool used")
     TOOL_REFUSED = "tool.refused", _("Tool refused")
+    NOTES_DELETED = "notes.deleted", "Notes deleted"
+    DECLINE_UNDONE = "confirmation.reopened", _("Declined request reopened")
+    # Nothing writes this any more, but the trail keeps such entries.
     REPEAT_REMOVED = (
         "repeat.removed",
         _("An assistant’s note was removed, because it repeated a deleted file"),

@@ -125,9 +125,7 @@ def erase_now(who: Principal, person: Person) -> Counter[str]:
 
 
 def _erasers() -> list[Callable[[Principal, UUID], Mapping[str, int]]]:
-    # What agents read goes last, so that what came from it is counted once, as the person's own.
-    in_order = sorted(domains.installed(), key=lambda domain: domain.readings is not None)
-    return [_erase_exports, *(domain.erase for domain in in_order)]
+    return [_erase_exports, *(domain.erase for domain in domains.installed())]
 
 
 def _erase_exports(who: Principal, person_id: UUID) -> dict[str, int]:

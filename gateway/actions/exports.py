@@ -12,7 +12,7 @@ from typing import IO
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.http import FileResponse
 from django.utils import timezone
 from pydantic_core import to_json
@@ -149,7 +149,7 @@ def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
     }
     yield Part("person.json", records=[about])
     sessions = Session.objects.visible_to(who).filter(owner=person).order_by("pk")
-    fields = ("id", "role", "project_path", "external_id", "ephemeral", "created_at", "ended_at")
+    fields = ("id", "role", "project_path", "external_id", "ephemeral", "exposed", "created_at", "ended_at")
     yield Part(
         "sessions.json",
         records=sessions.values(*fields, namespace=F("agent__namespace"), name=F("agent__name")),
@@ -185,18 +185,15 @@ def discard(who: Principal, exports: QuerySet[Export]) -> Deleted:
 
 def forget_exports(who: Principal, deletion: DeletedMaterials) -> dict[str, int]:
     """An export goes with any deletion of what it holds, and one under way starts again."""
-    theirs = Export.objects.filter(
-        tenant_id=who.tenant_id, owner_id__in={*deletion.owner_ids, *deletion.bereft_ids}
-    )
+    theirs = Export.objects.filter(tenant_id=who.tenant_id, owner_id__in=deletion.owner_ids)
     theirs.filter(status__in=UNFINISHED).update(lease_id=None, attempts=0)
-    holding = Q(material_ids__overlap=deletion.material_ids) | Q(owner_id__in=deletion.bereft_ids)
-    outdated = list(theirs.filter(holding, status=JobStatus.DONE))
+    outdated = list(theirs.filter(material_ids__overlap=deletion.material_ids, status=JobStatus.DONE))
     for export in outdated:
         audit.record(
             who, CoreActivity.EXPORT_DISCARDED, export, cause="expiry" if deletion.expired else "deletion"
         )
     discard(who, theirs.filter(pk__in=[export.pk for export in outdated]))
-    return {"exports": sum(export.owner_id in deletion.owner_ids for export in outdated)}
+    return {"exports": len(outdated)}
 
 
 def discard_copies(who: Principal, person_ids: Collection[UUID]) -> Deleted:

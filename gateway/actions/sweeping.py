@@ -120,8 +120,7 @@ def apply_retention() -> None:
 def _outdated(now: datetime, history_retention_days: int, audit_retention_days: int) -> list[QuerySet[Any]]:
     history = now - timedelta(days=history_retention_days)
     kinds = [kind.model._default_manager for kind in domains.confirmation_kinds()]
-    # A round stays while words written in it do: deleting what it read must still find them.
-    keep_round = [Exists(kind.filter(round_id=OuterRef("pk")).exclude(reason="")) for kind in kinds]
+    keep_round: list[Exists] = []
     keep_session = [Exists(Round.objects.filter(session=OuterRef("pk")))]
     for domain in domains.installed():
         keep_round += domain.keeps_rounds

@@ -28,7 +28,7 @@ from preferences.models import PreferenceKey
 
 MOST_TENANTS = 50
 
-_KINDS = {"proposal": "Preferences", "memory": "Memories", "candidate": "Files"}
+_KINDS = {"intention": "Intentions", "proposal": "Preferences", "memory": "Memories", "candidate": "Files"}
 _OUTCOMES = {
     ConfirmationStatus.CONFIRMED: "Confirmed",
     ConfirmationStatus.DECLINED: "Declined",

@@ -43,6 +43,8 @@ _BRAKES = {
     "not_before": "Held by its not-before time.",
     "cooldown": "Held by the cooldown: it had been raised too recently.",
     "later_session": "Held for a later session than the one that logged it.",
+    "unconfirmed": "Held as unconfirmed: an exposed session logged it, and the person had not confirmed it.",
+    "withheld": "Withheld: the person had deleted a file that the agent read before logging it.",
 }
 # The round's History has the rest.
 MOST_CALLS = 500

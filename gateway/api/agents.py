@@ -5,11 +5,11 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from core import models
-from core.actions import agents
+from core.actions import agents, exposure
 from core.api import paging
 from core.api.views import Answer, Endpoint, operation
 from core.principal import Principal
-from core.schemas import Input
+from core.schemas import Exposed, Input
 from gateway.oauth.resources import FEATURE as HOSTED_MCP
 from intentions.actions import lifecycle as intentions
 from intentions.api import BrakesBody, BrakeValues, present_brakes
@@ -35,6 +35,7 @@ class AgentBody(Input):
     hosted_mcp: bool = Field(
         False, description="True lets people connect hosted MCP clients to it, by OAuth."
     )
+    exposed: Exposed = False
     intentions: BrakesBody = Field(BrakesBody(), description="An omitted brake keeps its value.")
 
 
@@ -49,6 +50,7 @@ class Agent(TypedDict):
     roles: dict[str, dict[str, str]]
     memories: bool
     hosted_mcp: bool
+    exposed: bool
     intentions: BrakeValues
     notes: list[str]
 
@@ -76,6 +78,7 @@ def present(agent: Any) -> Agent:
         },
         "memories": MEMORIES in agent.features,
         "hosted_mcp": HOSTED_MCP in agent.features,
+        "exposed": exposure.FEATURE in agent.features,
         "intentions": present_brakes(brakes),
         "notes": [f"{policy['key']}: {policy['note']}" for policy in policies if "note" in policy],
     }
@@ -91,10 +94,9 @@ def declare_agent(who: Principal, namespace: str, name: str, body: AgentBody) ->
         declarations.declare_keys(who, agent, body.preferences)
     if "roles" in given:
         roles.declare_roles(who, agent, given["roles"])
-    if "memories" in given:
-        agents.set_feature(who, agent, MEMORIES, on=body.memories)
-    if "hosted_mcp" in given:
-        agents.set_feature(who, agent, HOSTED_MCP, on=body.hosted_mcp)
+    for field, feature in (("memories", MEMORIES), ("hosted_mcp", HOSTED_MCP), ("exposed", exposure.FEATURE)):
+        if field in given:
+            agents.set_feature(who, agent, feature, on=given[field])
     if "intentions" in given:
         intentions.set_brakes(who, agent, given["intentions"])
     return created

@@ -1,6 +1,6 @@
 from datetime import datetime
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from django.urls import path
@@ -9,8 +9,9 @@ from core import models
 from core.actions import confirmations
 from core.api import paging
 from core.api.views import Answer, Endpoint, operation
+from core.domains import KindName, kind_of
 from core.principal import Principal
-from gateway.confirmations import get_confirmation, kind_of, of_each_kind
+from gateway.confirmations import get_confirmation, of_each_kind
 
 
 class ConfirmationsQuery(paging.UserPageQuery):
@@ -18,9 +19,9 @@ class ConfirmationsQuery(paging.UserPageQuery):
 
 
 class Confirmation(confirmations.Request):
-    """For a candidate, the values are the material's scope now and as proposed; for a memory, words."""
+    """A candidate's values are the material's scope now and as proposed. A memory's are words."""
 
-    kind: Literal["proposal", "candidate", "memory"]
+    kind: KindName
     user: str
     agent: str | None
     title: str

@@ -17,7 +17,7 @@ from core.pages.languages import TAG_PATTERN
 from core.principal import Actor, Principal
 from core.records import audit
 from core.records.activity import CoreActivity
-from core.schemas import TEN_YEARS, AgentName, Input, Name, UserId
+from core.schemas import TEN_YEARS, AgentName, Exposed, Input, Name, UserId
 from gateway.actions import lifecycle
 
 ProjectPath = Annotated[str, Field(max_length=4096)]
@@ -35,10 +35,12 @@ class SessionBody(Input):
         None, ge=1, le=TEN_YEARS, description="Omitted: 30 days. Null: it never ends."
     )
     ephemeral: bool = False
+    exposed: Exposed = False
 
 
 class SessionChange(Input):
     project_path: ProjectPath | None = None
+    exposed: Exposed = False
 
 
 class TokenBody(Input):
@@ -54,6 +56,7 @@ class Session(TypedDict):
     project_path: str
     external_id: str | None
     ephemeral: bool
+    exposed: bool
     idle_seconds: int | None
     live: bool
     created_at: datetime
@@ -80,6 +83,7 @@ def present(who: Principal, session: models.Session) -> Session:
         "project_path": session.project_path,
         "external_id": session.external_id or None,
         "ephemeral": session.ephemeral,
+        "exposed": session.exposed,
         "idle_seconds": session.idle_seconds,
         "live": session.is_live(who.now),
         "created_at": session.created_at,
@@ -121,6 +125,7 @@ class SessionsEndpoint(Endpoint):
             project_path=body.project_path or "",
             external_id=body.external_id or "",
             ephemeral=body.ephemeral,
+            exposed=body.exposed,
         )
         agent = models.Agent.objects.visible_to(self.who).named(body.agent)
         session, created = sessions.open_session(self.who, self._person(body.user), agent, terms)
@@ -157,10 +162,12 @@ class SessionEndpoint(Endpoint):
 
     @operation("change_session", body=SessionChange, answers={200: Session})
     def patch(self, session_id: UUID, body: SessionChange) -> Answer:
-        """Move a session to another project. Its roles follow."""
+        """Move a session to another `project_path`, where its roles follow it, or mark it as exposed."""
         session = _visible(self.who).get_or_404(pk=session_id)
         if "project_path" in body.model_fields_set:
             sessions.move_project(self.who, session, body.project_path or "")
+        if body.exposed:
+            sessions.expose(self.who, session)
         return Answer(present(self.who, session))
 
     @operation("end_session", callers=HOST_OR_PERSONAL_KEY, answers={204: None})

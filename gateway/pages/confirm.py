@@ -1,6 +1,6 @@
-"""The confirm forms. Only their POST commits a preference or a memory, or keeps a material."""
+"""The confirm forms. Only their POST commits anything that a person has to confirm."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -12,14 +12,16 @@ from django.utils.translation import gettext as _
 
 from core.actions import confirmations
 from core.auth.logins import PageRequest
+from core.domains import kind_of
 from core.errors import Forbidden, Malformed, NotFound, Problem
 from core.models import Confirmation, ConfirmationStatus
 from core.pages.refusals import in_words
 from core.pages.views import page, refusals_shown
 from core.principal import Principal
-from gateway.confirmations import find_confirmations, kind_of, of_each_kind
+from gateway.confirmations import find_confirmations, of_each_kind
 from gateway.pages import confirm_rows, leaving
 from gateway.pages.leaving import leads_back
+from intentions import commit as intentions_commit
 from materials import commit as materials_commit
 from memories import commit as memories_commit
 from preferences import commit as preferences_commit
@@ -29,8 +31,10 @@ COMMITS: dict[str, Callable[[Principal, Any, Mapping[str, Any]], None]] = {
     "proposal": preferences_commit.confirm,
     "candidate": materials_commit.confirm,
     "memory": memories_commit.confirm,
+    "intention": intentions_commit.confirm,
 }
 OUTCOMES = {"confirm": ConfirmationStatus.CONFIRMED, "decline": ConfirmationStatus.DECLINED}
+UNDO = "undo"
 
 
 @page("GET", "POST")
@@ -64,6 +68,8 @@ def _one(request: PageRequest, confirmation: Confirmation) -> HttpResponse:
         (row,) = confirm_rows.describe(who, [confirmation])
         context = {**row, "row": row, **leaving.page_context(request, [row])}
         return render(request, kind_of(confirmation).template, context)
+    if request.POST.get("decision") == UNDO:
+        return _undo(request, [confirmation])
     decision = _decision(request)
     _warn_if_decided_otherwise(request, [confirmation], decision)
     with refusals_shown(request):
@@ -77,12 +83,16 @@ def _many(request: PageRequest, **scope: UUID) -> HttpResponse:
         context = confirm_rows.page_context(request, scope)
         context |= leaving.page_context(request, context.get("decided", []))
         return render(request, "gateway/confirm_many.html", context)
-    who, decision = request.who, _decision(request)
-    ticked = confirm_rows.ticked_ids(request.POST)
+    who = request.who
+    if request.POST.get("decision") == UNDO:
+        return _undo(request, find_confirmations(who, confirm_rows.chosen_ids(request, UNDO), **scope))
+    decision = _decision(request)
+    ticked = confirm_rows.chosen_ids(request, decision)
     if not ticked:
         messages.warning(request, _("Nothing was ticked, so nothing was decided."))
         return leaving.after_deciding(request, is_done=False)
     all_were_shown = confirm_rows.count_waiting(who, **scope) <= confirm_rows.ROWS_A_PAGE
+    left_none_ticked = len(ticked) == len(set(request.POST.getlist("item")))
     refusals: dict[UUID, str] = {}
     as_asked = 0
     # Kind by kind, so that two tabs take their locks in the same order.
@@ -99,9 +109,16 @@ def _many(request: PageRequest, **scope: UUID) -> HttpResponse:
             refusals[confirmation.pk] = in_words(problem)
     return leaving.after_deciding(
         request,
-        is_done=all_were_shown and as_asked == len(ticked),
+        is_done=all_were_shown and left_none_ticked and as_asked == len(ticked),
         decided=confirm_rows.remember_result(request, ticked, refusals),
     )
+
+
+def _undo(request: PageRequest, declined: Iterable[Confirmation]) -> HttpResponse:
+    for confirmation in declined:
+        with refusals_shown(request):
+            confirmations.undo_decline(request.who, confirmation)
+    return leaving.after_deciding(request, is_done=False, decided="")
 
 
 def _decide_among_many(request: PageRequest, confirmation: Confirmation, decision: str) -> None:

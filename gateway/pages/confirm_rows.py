@@ -13,11 +13,12 @@ from core.auth.logins import PageRequest
 from core.errors import Malformed
 from core.models import Confirmation, ConfirmationStatus
 from core.models.agents import AgentLabels
+from core.pages.views import posted_ids
 from core.principal import Actor, Principal
 from gateway.confirmations import find_confirmations, of_each_kind
-from materials import queries as materials
 
 ROWS_A_PAGE = 200
+_LEAVE_UNTICKED = ("exposed", "has_rival", "obstacle", "own_form", "starts_unticked", "was_left")
 # Results live in the login, as ids and our own words. A few are kept, so that each tab can reload its own.
 RESULTS, RESULTS_KEPT = "sayso_decided", 4
 
@@ -25,15 +26,18 @@ RESULTS, RESULTS_KEPT = "sayso_decided", 4
 def describe(who: Principal, confirmations: Sequence[Confirmation]) -> list[dict[str, Any]]:
     """A template's context for each, in the given order."""
     assistants = AgentLabels(who)
+    names = domains.readings().names_of(who, {pk for one in confirmations for pk in one.read_material_ids})
     rows: dict[UUID, dict[str, Any]] = {
         one.pk: {
             "confirmation": one,
             "status": one.status_at(who.now),
             "cancelled": one.status == ConfirmationStatus.DECLINED and one.origin == Actor.PERSON,
             "assistant": assistants[one.agent_name],
-            "read": read,
+            "exposed": one.exposed,
+            "read": list(map(names.get, one.read_material_ids)),
+            "can_undo": one.can_be_reopened(who.now),
         }
-        for one, read in zip(confirmations, materials.read_before(who, confirmations), strict=True)
+        for one in confirmations
     }
     for kind in domains.confirmation_kinds():
         alike = [one for one in confirmations if isinstance(one, kind.model)]
@@ -60,17 +64,38 @@ def page_context(request: PageRequest, scope: Mapping[str, UUID]) -> dict[str, A
         # These were on the page that has just been sent, and the person left them out.
         for row in rows[: ROWS_A_PAGE - sum(result["counts"].values())]:
             row["was_left"] = True
-    return {"rows": rows, "total": total, "scope": scope, **result}
+    rows = _with_rivals_together(rows)
+    for row in rows:
+        row["ticked"] = not any(map(row.get, _LEAVE_UNTICKED))
+    return {
+        "rows": rows,
+        "ticked": sum(row["ticked"] for row in rows),
+        "total": total,
+        "scope": scope,
+        **result,
+    }
 
 
-def ticked_ids(posted: QueryDict) -> list[UUID]:
-    try:
-        ids = list(dict.fromkeys(map(UUID, posted.getlist("item"))))
-    except ValueError:
-        raise Malformed(_("The form could not be read. Load the page again.")) from None
-    if len(ids) > ROWS_A_PAGE:
+def _with_rivals_together(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Requests about one thing, of which only one can hold, follow the oldest of them."""
+    by_subject: dict[object, list[dict[str, Any]]] = {}
+    for row in rows:
+        by_subject.setdefault(row.get("subject") or row["confirmation"].pk, []).append(row)
+    return [row | {"has_rival": len(rivals) > 1} for rivals in by_subject.values() for row in rivals]
+
+
+def chosen_ids(request: PageRequest, decision: str) -> list[UUID]:
+    """The rows that a decision is about.
+
+    Someone who ticks rows in order to decline them does not mean those that started ticked, perhaps out of
+    sight. So where both are sent, a decline leaves the latter waiting.
+    """
+    ticked = posted_ids(request, "item")
+    if len(ticked) > ROWS_A_PAGE:
         raise Malformed(_("Decide at most %d at once.") % ROWS_A_PAGE)
-    return ids
+    preset = set(request.POST.get("preset", "").split())
+    by_hand = [pk for pk in ticked if str(pk) not in preset]
+    return by_hand if decision == "decline" and by_hand else ticked
 
 
 def fields_of(posted: QueryDict, confirmation: Confirmation, *, alone: bool = False) -> dict[str, Any]:
@@ -92,12 +117,15 @@ def _result(request: PageRequest) -> dict[str, Any]:
     if not refusals:
         return {}
     found = sorted(find_confirmations(request.who, list(map(UUID, refusals))), key=lambda one: one.pk)
-    rows = [row | {"refusal": refusals[str(row["confirmation"].pk)]} for row in describe(request.who, found)]
+    rows: list[dict[str, Any]] = [
+        row | {"refusal": refusals[str(row["confirmation"].pk)]} for row in describe(request.who, found)
+    ]
     as_asked = ("confirmed", "declined")
     return {
         # What did not go as asked comes first.
         "decided": sorted(rows, key=lambda row: row["status"] in as_asked),
         "counts": {status: sum(row["status"] == status for row in rows) for status in as_asked},
+        "undoable": [row["confirmation"].pk for row in rows if row["can_undo"]],
         "unsaved": sum(row["status"] not in as_asked for row in rows),
         "gone": len(refusals) - len(rows),
     }

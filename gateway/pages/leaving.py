@@ -33,8 +33,8 @@ def after_deciding(request: PageRequest, *, is_done: bool, **more: str) -> HttpR
     query = request.GET.copy()
     query.pop("done", None)
     for name, value in (more | ({"done": "1"} if is_done and way_back.opener else {})).items():
-        query[name] = value
-    return HttpResponseRedirect(f"{request.path}?{query.urlencode()}" if query else request.path)
+        query.setlist(name, [value] if value else [])
+    return HttpResponseRedirect(f"{request.path}?{query.urlencode()}".removesuffix("?"))
 
 
 def page_context(request: PageRequest, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

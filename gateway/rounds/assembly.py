@@ -8,7 +8,7 @@ from django.conf import settings
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from core.actions import sessions
+from core.actions import exposure, sessions
 from core.auth import credentials
 from core.database import statements
 from core.database.statements import Later
@@ -18,7 +18,7 @@ from core.ids import new_id
 from core.models import Round as RoundRow
 from core.monitoring import tracing
 from core.principal import Principal
-from core.schemas import Id, Input, Name
+from core.schemas import Exposed, Id, Input, Name
 from core.tools import ToolDefinition
 from gateway import tools
 from gateway.rounds import pending, records, rendering
@@ -52,6 +52,7 @@ class RoundRequest(Input):
     wait: float = Field(0, ge=0, description="Seconds to wait for parsing and indexing.")
     intention: bool = Field(True, description="False offers none, for background turns.")
     concurrent: bool = Field(False, description="True leaves the role's earlier rounds open.")
+    exposed: Exposed = False
     render: bool = Field(False, description="True adds `messages`, ready for a chat API.")
     tools: bool = Field(False, description="True adds `tools`, the definitions of the role's tools.")
 
@@ -142,6 +143,8 @@ def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round
         contents = _Contents(share, asked_memories(), asked_pending(), intention)
         if contents.memories.scores and query.is_cut and checks.check("query_cut") not in share.checks:
             share.checks.append(checks.check("query_cut"))
+        if request.exposed:
+            exposure.expose_own_session(agent)
         answer = _assemble(agent, request, token, setting, contents)
         record = _without_text(answer, contents) | {"asked": what_is_asked(request), "brakes": brakes}
         if has_memories:
@@ -209,6 +212,8 @@ def _assemble(
     notes = [*preferences["notes"], *recalled.notes]
     if not any(roles.allows(role, tool) for tool in ("memory.search", "memory.propose")):
         waiting = [one for one in waiting if one["kind"] != "memory"]
+    if not roles.allows(role, "intention.list"):
+        waiting = [one for one in waiting if one["kind"] != "intention"]
     if prompt is None:
         notes.append(f"There is no prompt template named {role['prompt']}, so the prompt is empty.")
     answer: Round = {
@@ -222,7 +227,7 @@ def _assemble(
         "memories_omitted": recalled.omitted,
         "pending": waiting,
         "fragments": share.fragments,
-        "intention": intentions.present(intention, agent.now) if intention else None,
+        "intention": intentions.present(agent, intention) if intention else None,
         "budget": {
             "limit": request.budget,
             "used": share.characters,
@@ -239,7 +244,7 @@ def _assemble(
             answer["preferences"],
             share,
             answer["intention"],
-            rendering.memory_data(recalled, waiting, request.memory_budget)
+            rendering.memory_data(recalled, [] if agent.mixes_chats else waiting, request.memory_budget)
             if MEMORIES in agent.features
             else {},
         )

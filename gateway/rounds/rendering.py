@@ -41,7 +41,7 @@ class Message(TypedDict):
 
 def memory_data(share: memories.MemoryDelivery, pending: list[Pending], budget: int) -> dict[str, Any]:
     """The newest unconfirmed ones come too, within a budget of the same size."""
-    proposed = [one for one in pending if one.get("text")]
+    proposed = [one for one in pending if one["kind"] == "memory" and one["text"]]
     spent = accumulate(len(one["text"]) for one in proposed)
     return {
         "memories": [

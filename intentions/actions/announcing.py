@@ -35,7 +35,7 @@ def announce_due(who: Principal) -> None:
         queries.with_talking(queries.at_present(ripe.filter(pk__in=ids), who.now), who.now)
         .annotate(min_gap=queries.brake("min_gap_seconds"))
         .order_by("-present_salience", "pk")
-        .values_list(*fields, "next_offer_at", "min_gap", named=True)
+        .values_list(*fields, "unconfirmed_until", "withheld", "next_offer_at", "min_gap", named=True)
     )
     announced = _last_announced(mine.filter(owner_id__in={want.owner_id for want in wants}))
     due, next_checks = [], defaultdict(list)
@@ -58,7 +58,12 @@ def _last_announced(intentions: QuerySet[Intention]) -> dict[tuple[UUID, UUID], 
 
 
 def _ready_at(want: Any, announced_at: datetime | None, now: datetime) -> datetime | None:
-    if want.present_status not in UNRESOLVED or want.offers_left <= 0:
+    if (
+        want.present_status not in UNRESOLVED
+        or want.offers_left <= 0
+        or want.unconfirmed_until
+        or want.withheld
+    ):
         return None
     waits: list[datetime] = [want.next_offer_at]
     if announced_at:

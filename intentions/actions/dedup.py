@@ -6,17 +6,20 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, FloatField, Q, Value, When
+from django.db.models import Case, Exists, FloatField, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from pgvector.django import CosineDistance
 
-from core.errors import Invalid, check_limit, check_quota
+from core.actions import exposure
+from core.errors import Invalid, NotFound, check_limit, check_quota
+from core.ids import new_id
+from core.models import ConfirmationStatus
 from core.principal import Principal
 from core.records import audit
 from intentions import decay, queries
-from intentions.actions import compare_and_swap, vectors
+from intentions.actions import compare_and_swap, requests, vectors
 from intentions.activity import IntentionActivity
-from intentions.models import UNRESOLVED, Intention
+from intentions.models import UNRESOLVED, Intention, IntentionRequest
 from search import sameness
 from search.embeddings import EmbedderDown, get_embedder
 
@@ -58,7 +61,8 @@ def _log(who: Principal, new: NewIntention, vector: Any) -> Logged:
         (
             row
             for row in neighbours
-            if row.content_digest == digest or sameness.same_meaning(row.content, new.content, row.cosine)
+            if _may_merge(who, row)
+            and (row.content_digest == digest or sameness.same_meaning(row.content, new.content, row.cosine))
         ),
         None,
     )
@@ -76,6 +80,31 @@ def _log(who: Principal, new: NewIntention, vector: Any) -> Logged:
     return Logged(same.pk, "refreshed", similar_ids)
 
 
+def _may_merge(who: Principal, row: Any) -> bool:
+    """An exposed session refreshes only its own. What is over suppresses any session, and is not changed."""
+    return not who.exposed or row.session_id == who.session_id or row.present_status not in UNRESOLVED
+
+
+def _comparable(who: Principal) -> QuerySet[Any]:
+    """What the agent may see, and what the person has declined, which is dropped and so gives no words."""
+    declined = IntentionRequest.objects.filter(pk=OuterRef("pk"), status=ConfirmationStatus.DECLINED)
+    rows = Intention.objects.visible_to(who) | _theirs(who).filter(Exists(declined))
+    return queries.at_present(rows, who.now, who.session_id)
+
+
+def _theirs(who: Principal) -> QuerySet[Intention]:
+    return Intention.objects.filter(
+        tenant_id=who.tenant_id, owner_id=who.required_person_id, agent_id=who.required_agent_id
+    )
+
+
+def get_logged(who: Principal, intention_id: UUID) -> queries.IntentionState:
+    """The intention that `log` has made, refreshed or been suppressed by."""
+    for intention in queries.fetch(_comparable(who).filter(pk=intention_id)):
+        return intention
+    raise NotFound("No such intention for this user. Check the id.")
+
+
 def _neighbours(who: Principal, content: str, digest: str, vector: Any) -> list[Any]:
     """This person's live or lately resolved wants that are near, nearest first. The search is exact."""
     since = who.now - timedelta(seconds=queries.brakes_of(who.required_agent_id).suppress_seconds)
@@ -86,13 +115,21 @@ def _neighbours(who: Principal, content: str, digest: str, vector: Any) -> list[
     )
     cosine = Case(When(content_digest=digest, then=Value(2.0)), *by_vector, output_field=FloatField())
     near = (
-        queries.intentions_of(who, who.required_person_id)
+        _comparable(who)
         .alias(over_at=Coalesce("resolved_at", "lapses_at"))
         .annotate(cosine=cosine)
         .filter(Q(over_at__gt=since), cosine__isnull=False)
         .order_by("-cosine", "-over_at")
     )
-    fields = ("pk", "content", "content_digest", "present_status", "refreshed_in_rounds", "cosine")
+    fields = (
+        "pk",
+        "content",
+        "content_digest",
+        "present_status",
+        "refreshed_in_rounds",
+        "session_id",
+        "cosine",
+    )
     nearest = near.values_list(*fields, named=True)[:NEIGHBOURS]
     return [row for row in nearest if sameness.similar_meaning(row.content, content, row.cosine)]
 
@@ -102,9 +139,18 @@ def _create(who: Principal, new: NewIntention, digest: str, vector: Any) -> Inte
     check_quota(
         in_round + 1, "SAYSO_MAX_INTENTIONS_PER_ROUND", "new intentions a round", "Log it in a later round."
     )
-    unresolved = queries.unresolved(queries.intentions_of(who, who.required_person_id)).count()
-    check_quota(unresolved + 1, "SAYSO_MAX_UNRESOLVED_INTENTIONS", "unresolved intentions", "Drop one first.")
+    exposure.check_cap(
+        who,
+        queries.unresolved(queries.at_present(_theirs(who), who.now)),
+        "SAYSO_MAX_UNRESOLVED_INTENTIONS",
+        "unresolved intentions",
+        "Drop one first.",
+        exposed=Q(unconfirmed_until__isnull=False),
+    )
+    request = requests.ask(who, new.not_before) if who.exposed else None
     intention = Intention.objects.create(
+        id=request.pk if request else new_id(),
+        unconfirmed_until=request.expires_at if request else None,
         tenant_id=who.tenant_id,
         owner_id=who.required_person_id,
         agent_id=who.required_agent_id,
@@ -135,6 +181,9 @@ def _refresh(
         salience, rounds = min(1.0, salience + decay.REFRESH), [*rounds, who.required_round_id]
     elif not_before == intention.not_before:
         return
+    put_off = {}
+    if not_before != intention.not_before:
+        put_off = {"check_due_at": not_before, **requests.put_off(who, intention, not_before)}
     compare_and_swap.swap(
         who,
         intention,
@@ -145,7 +194,7 @@ def _refresh(
         last_decayed_at=who.now,
         session_id=who.required_session_id,
         refreshed_in_rounds=rounds[-REMEMBERED_ROUNDS:],
-        **({} if not_before == intention.not_before else {"check_due_at": not_before}),
+        **put_off,
     )
     compare_and_swap.record(who, IntentionActivity.REFRESHED, intention)
 

@@ -8,11 +8,11 @@ from django.db.models import DateTimeField, F, OuterRef, QuerySet, Subquery, Val
 
 from core.database import statements
 from core.database.tenancy import in_tenant
-from core.models import Agent, Tenant
+from core.models import Agent, ConfirmationStatus, Tenant
 from core.principal import Principal
 from core.records import events
 from intentions import decay, queries
-from intentions.actions import compare_and_swap
+from intentions.actions import compare_and_swap, requests
 from intentions.activity import IntentionActivity
 from intentions.models import UNRESOLVED, Intention, IntentionStatus
 
@@ -73,6 +73,7 @@ def drop_lapsed(who: Principal, intentions: QuerySet[Intention]) -> None:
             salience=Subquery(lapse.values("left")),
         )
         events.publish_many(who, "intention.resolved", batch, IntentionStatus.DROPPED)
+        requests.end(who, [intention_id for _, intention_id in batch], ConfirmationStatus.EXPIRED)
         statements.insert_many(
             [
                 compare_and_swap.audit_entry(who, IntentionActivity.LAPSED, pk, owner_id)

@@ -1,16 +1,17 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from core.errors import Conflict, Invalid
-from core.models import Agent, Person
-from core.principal import Principal
+from core.database import statements
+from core.errors import Conflict, Invalid, NotFound
+from core.models import Agent, ConfirmationStatus, Person
+from core.principal import Actor, Principal
 from core.records import audit, events
 from intentions import queries
-from intentions.actions import announcing, compare_and_swap, fading
+from intentions.actions import announcing, compare_and_swap, fading, requests
 from intentions.activity import IntentionActivity
-from intentions.models import UNRESOLVED, Brakes, Intention, IntentionStatus, Pause
+from intentions.models import UNRESOLVED, Brakes, Intention, IntentionRequest, IntentionStatus, Pause
 from intentions.queries import IntentionState
 
 NEXT = {
@@ -42,6 +43,8 @@ def _mark(
     seen: datetime | None,
     not_before: datetime | None,
 ) -> IntentionState:
+    if who.exposed and intention.session_id != who.session_id and not queries.was_offered(who, intention.pk):
+        raise NotFound("This session may mark only an intention that it logged or was offered.")
     if seen is not None and seen != intention.date_updated:
         raise compare_and_swap.LostRace
     status = IntentionStatus(intention.present_status)
@@ -57,6 +60,10 @@ def _mark(
     compare_and_swap.record(who, IntentionActivity.MARKED, intention, status=to or status)
     if to and to not in UNRESOLVED:
         events.publish(who, "intention.resolved", intention.owner_id, intention.pk, to)
+        if intention.unconfirmed_until:
+            by_owner = who.kind is Actor.PERSON
+            outcome = ConfirmationStatus.DECLINED if by_owner else ConfirmationStatus.WITHDRAWN
+            requests.end(who, [intention.pk], outcome)
     return queries.get_intention(who, intention.owner_id, intention.pk)
 
 
@@ -77,7 +84,36 @@ def _putting_off(who: Principal, intention: IntentionState, until: datetime | No
         "check_due_at": until,
         "anchor_salience": intention.present_salience,
         "anchored_at": max(who.now, until or who.now),
+        **requests.put_off(who, intention, until),
     }
+
+
+def revive(who: Principal, intention_id: UUID) -> None:
+    """Undo the drop that the person's decline was."""
+    Intention.objects.visible_to(who).filter(pk=intention_id, status=IntentionStatus.DROPPED).update(
+        status=IntentionStatus.OPEN, resolved_at=None, date_updated=who.now
+    )
+
+
+def delete(who: Principal, intention_ids: Collection[UUID]) -> int:
+    """Remove intentions whole, and say how many. Unlike a drop, this lets them be logged anew."""
+    doomed = Intention.objects.visible_to(who).filter(pk__in=intention_ids)
+    found = list(doomed.values_list("owner_id", "pk", "status"))
+    ids = [pk for _, pk, _ in found]
+    requests.end(
+        who, ids, ConfirmationStatus.DECLINED if who.kind is Actor.PERSON else ConfirmationStatus.STALE
+    )
+    IntentionRequest.objects.filter(pk__in=ids).delete()
+    doomed.delete()
+    statements.insert_many(
+        [
+            compare_and_swap.audit_entry(who, IntentionActivity.DELETED, pk, owner_id)
+            for owner_id, pk, _ in found
+        ]
+    )
+    unresolved = [(owner_id, pk) for owner_id, pk, status in found if status in UNRESOLVED]
+    events.publish_many(who, "intention.resolved", unresolved, IntentionStatus.DROPPED)
+    return len(found)
 
 
 def set_paused(who: Principal, paused: bool) -> None:

@@ -66,6 +66,16 @@ def set_review(who: Principal, name: str, policy: ReviewPolicy) -> None:
         publishing.publish_trusted(who, Material.objects.filter(collection=collection))
 
 
+def set_own_words(who: Principal, name: str, own_words: bool) -> None:
+    """Say whether the tenant vouches for a collection's text. Sessions that are exposed already stay so."""
+    if who.kind is not Actor.SYSTEM and who.standing is not Standing.ADMIN:
+        raise Forbidden("Only a tenant admin decides whether a collection is the tenant's own words.")
+    collection = queries.lock_collection(who, name)
+    if collection.own_words != own_words:
+        Collection.objects.filter(pk=collection.pk).update(own_words=own_words)
+        audit.record(who, MaterialActivity.COLLECTION_CHANGED, collection, own_words=own_words)
+
+
 def delete_collection(who: Principal, name: str) -> Deleted:
     collection = queries.lock_collection(who, name)
     collection.segments.all().only("pk").delete()

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet
 
-from core import domains
+from core.actions import notes
 from core.database import statements
 from core.database.tenancy import retry_races
-from core.domains import Chore, DeletedMaterials
+from core.domains import Chore, DeletedMaterials, Origin
 from core.models import Tenant
 from core.models.grants import any_of
 from core.principal import Actor, Principal
@@ -32,7 +31,6 @@ from materials.models import (
     Passage,
     Publication,
 )
-from materials.reading import traces
 
 SWEEP_BATCH = 200
 
@@ -43,21 +41,18 @@ def delete_material(who: Principal, material_id: UUID) -> Deleted:
     return delete_materials(who, Material.objects.filter(pk=material.pk), on_purpose=True)
 
 
-def survivors_of(who: Principal, material_id: UUID) -> dict[UUID, str]:
-    """What this person confirmed after an agent had read the material. It stays unless they tick it."""
-    return {pk: text for kind in _survivors() for pk, text in kind.find(who, material_id).items()}
+def origin_of_notes(who: Principal, owner_id: UUID, material_ids: Collection[UUID]) -> Origin:
+    """What the owner's own agents wrote once they had read these materials. Nobody else's is touched."""
+    readings = queries.readings(who).filter(material_id__in=material_ids, round__owner_id=owner_id)
+    return Origin(owner_id, material_ids, list(readings.values_list("round_id", flat=True)))
 
 
-def delete_with_survivors(who: Principal, material_id: UUID, ticked: Collection[str]) -> Deleted:
-    chosen = [pk for pk in survivors_of(who, material_id) if str(pk) in ticked]
+def delete_with_notes(who: Principal, material_id: UUID, ticked: Collection[UUID]) -> Deleted:
+    """The owner deletes a material, and those of its notes that they have ticked."""
     deleted = delete_material(who, material_id)
-    for kind in _survivors():
-        deleted.counts.update(kind.forget(who, chosen).counts)
+    origin = origin_of_notes(who, who.required_person_id, [material_id])
+    deleted.counts.update(notes.delete(who, origin, only=ticked))
     return deleted
-
-
-def _survivors() -> list[domains.Survivors]:
-    return [domain.survivors for domain in domains.installed() if domain.survivors]
 
 
 def supersede(who: Principal, versions: QuerySet[Material]) -> None:
@@ -68,20 +63,18 @@ def supersede(who: Principal, versions: QuerySet[Material]) -> None:
 def delete_materials(
     who: Principal, materials: QuerySet[Material], *, on_purpose: bool, action: MaterialActivity | None = None
 ) -> Deleted:
-    """Remove materials and all that came from them. On purpose, also agents' words that repeat them."""
+    """Remove materials and all that came from them. On purpose, also withhold their owners' notes on them."""
     doomed = queries.lock_materials(materials.filter(tenant_id=who.tenant_id))
     ids, file_ids = [material.pk for material in doomed], [material.original_id for material in doomed]
     if not doomed:
         return Deleted(Counter(materials=0))
     owner_ids = {material.owner_id for material in doomed if material.owner_id}
     packing.note_change(who, doomed)
-    if on_purpose:
-        deliveries = traces.Deliveries(who, ids)
-        deliveries.leave_digests()
-        counts = deletions.forget(who, _on_purpose(ids, owner_ids, deliveries))
-    else:
-        traces.release_rounds(who, ids)
-        counts = deletions.forget(who, DeletedMaterials(ids, owner_ids, expired=True))
+    counts = deletions.follow(who, DeletedMaterials(ids, owner_ids, expired=not on_purpose))
+    withheld = []
+    for owner_id in sorted(owner_ids) if on_purpose else ():
+        own = [material.pk for material in doomed if material.owner_id == owner_id]
+        withheld += notes.withhold(who, origin_of_notes(who, owner_id, own))
 
     vectors = Passage.objects.filter(extraction__material__in=ids).aggregate(
         n=Count("pk", filter=~Q(embedding_model=""))
@@ -104,23 +97,7 @@ def delete_materials(
         [audit.entry(who, action, "material", one.pk, person_id=one.owner_id) for one in doomed]
     )
     events.publish_many(who, "material.deleted", [(one.owner_id or events.NOBODY, one.pk) for one in doomed])
-    return Deleted(counts, removal)
-
-
-def preview(who: Principal, material: Material) -> list[deletions.Repeat]:
-    """Which of its owner's rows would go with a material. Other people's are not the owner's to see."""
-    deletion = _on_purpose([material.pk], {who.required_person_id}, traces.Deliveries(who, [material.pk]))
-    return list(deletions.repeats(who, replace(deletion, reader_ids=deletion.owner_ids)))
-
-
-def _on_purpose(ids: list[UUID], owner_ids: set[UUID], deliveries: traces.Deliveries) -> DeletedMaterials:
-    return DeletedMaterials(
-        ids,
-        owner_ids,
-        round_ids=list(deliveries.by_round),
-        reader_ids=deliveries.reader_ids,
-        is_repeated_in=deliveries.is_repeated_in,
-    )
+    return Deleted(counts, removal, withheld)
 
 
 def expired_temporary(now: datetime) -> QuerySet[Material]:

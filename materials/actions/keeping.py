@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.conf import settings
 
-from core.actions import confirmations
+from core.actions import confirmations, exposure
 from core.database.tenancy import advisory_lock
-from core.errors import Conflict, check_quota
+from core.errors import Conflict
 from core.models import Agent, ConfirmationStatus
 from core.principal import Actor, Principal
 from materials import queries
@@ -45,8 +45,8 @@ def propose(who: Principal, material_id: UUID, target: Target, reason: str = "")
             owner_id=material.owner_id
         )
         advice = "Wait for the person to decide."
-        check_quota(
-            waiting.pending(who.now).count() + 1, "SAYSO_MAX_PENDING_CANDIDATES", "pending candidates", advice
+        exposure.check_cap(
+            who, waiting.pending(who.now), "SAYSO_MAX_PENDING_CANDIDATES", "pending candidates", advice
         )
 
     longest = who.now + timedelta(seconds=settings.SAYSO_CANDIDATE_SECONDS)

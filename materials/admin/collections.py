@@ -27,7 +27,7 @@ from search.query import MAX_QUERY_CHARACTERS, Query
 class CollectionAdmin(TenantSafeAdmin[Collection]):
     about = "The tenant's own documents. Upload them here, or keep a folder in step with “sayso sync”."
     ordering = ["name"]
-    list_display = ["name", "title", "for_everyone", "review", "created_at"]
+    list_display = ["name", "title", "for_everyone", "review", "own_words", "created_at"]
     search_fields = ["name", "title", "id__exact"]
     details = ["id", "groups"]
 
@@ -154,6 +154,23 @@ class SetReview(RowOperation[Collection]):
         policy = ReviewPolicy(self.cleaned_data["review"])
         collections.set_review(self.who, self.row.name, policy)
         return Done(f"From now on, {policy.label}.")
+
+
+@site.operation(Collection)
+class SetOwnWords(RowOperation[Collection]):
+    slug = "own-words"
+    title = "Mark as our own words"
+    needs = Standing.ADMIN
+    explanation = (
+        "Reading a document exposes a session, so that what its agent notes waits for the person's "
+        "confirmation. Tick this only if no outsider's text can get into this collection."
+    )
+
+    own_words = forms.BooleanField(label="Its documents are the tenant's own words", required=False)
+
+    def perform(self) -> Done:
+        collections.set_own_words(self.who, self.row.name, self.cleaned_data["own_words"])
+        return Done(f"Reading it exposes {'no' if self.cleaned_data['own_words'] else 'a'} session.")
 
 
 @site.operation(Collection)

@@ -47,6 +47,7 @@ class Collection(TypedDict):
     title: str
     groups: list[str] | None
     review: models.ReviewPolicy
+    own_words: bool
     created_at: datetime
     documents: int
     counts: dict[str, int]
@@ -74,6 +75,7 @@ def present(collection: models.Collection) -> Collection:
         "title": collection.title,
         "groups": groups,
         "review": models.ReviewPolicy(collection.review),
+        "own_words": collection.own_words,
         "created_at": collection.created_at,
         "documents": sum(counts.values()),
         "counts": counts,

@@ -37,6 +37,8 @@ class Collection(TenantRow, Leased):
     # A flag of its own, so that deleting a collection's last group opens it to nobody.
     for_everyone = models.BooleanField(default=True)
     review = models.CharField(max_length=16, choices=ReviewPolicy, default=ReviewPolicy.REQUIRED)
+    # The tenant vouches for every word in it, so reading it exposes no session.
+    own_words = models.BooleanField(default=False, db_default=False)
     needs_packing = models.BooleanField(default=False, editable=False)
 
     objects = CollectionQuerySet.as_manager()

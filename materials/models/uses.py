@@ -23,17 +23,12 @@ class Authorisation(TenantRow):
     # Pinned, so that a reparse cannot move the text under the round's offsets.
     extraction_id = models.UUIDField(null=True, blank=True)
     delivered = models.JSONField(default=list)
-    # Set when the material goes, and empty if it merely expired. See `materials.reading.traces`.
-    trace_digests = models.BinaryField(null=True)
 
     objects = TenantQuerySet.as_manager()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["round", "material_id"], name="authorised_once_per_round")
-        ]
-        indexes = [
-            models.Index(fields=["tenant"], condition=Q(trace_digests__gt=b""), name="holding_digests")
         ]
 
 

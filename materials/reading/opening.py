@@ -37,6 +37,7 @@ def authorise(agent: Principal, selection: Selection, choice: Choice) -> Later[M
         raise Overtaken  # deleted, or taken by another round: the next attempt selects afresh
     share = ask_for_share(selection, choice)
     delivering = [pick.source for pick in choice.picks]
+    sources.note_exposure(agent, delivering)
     listed = [*selection.named, *(selection.of_sets if selection.lists_its_sets else ()), *delivering]
     statements.insert_many(
         [authorisation(agent, one, place) for place, one in enumerate(dict.fromkeys(listed))]
@@ -105,10 +106,10 @@ def _scores_of(
 def deliver_again(agent: Principal, ranges: Iterable[dict[str, Any]]) -> list[Fragment]:
     """The ranges that opening the round delivered, as far as the round may still read them."""
     usable = {str(source.material.id): source for source in sources.of_round(agent)}
-    return fragments.fetch(
-        [
-            Pick(usable[one["material"]], one["start"], one["end"], one.get("context", 0))
-            for one in ranges
-            if one["material"] in usable
-        ]
-    )
+    picks = [
+        Pick(usable[one["material"]], one["start"], one["end"], one.get("context", 0))
+        for one in ranges
+        if one["material"] in usable
+    ]
+    sources.note_exposure(agent, (pick.source for pick in picks))
+    return fragments.fetch(picks)

@@ -41,6 +41,7 @@ class Reader:
 
     def record(self) -> None:
         self.round.save(update_fields=["read_used"])
+        sources.note_exposure(self.agent, (pick.source for pick in self.picks))
         for source in dict.fromkeys(pick.source for pick in self.picks):
             authorisation = Authorisation.objects.filter(round=self.round, material_id=source.material.id)
             if not authorisation.update(

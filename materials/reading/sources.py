@@ -1,11 +1,13 @@
 """The materials of one round. Each call asks the database afresh what the round may use."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
 
+from core.actions import exposure
 from core.database import prepared
 from core.principal import Principal
 from materials.models import Authorisation, Collection, Extraction, Lifetime, Material, ParseStatus
@@ -26,6 +28,7 @@ class MaterialRow(NamedTuple):
     segment_id: UUID | None
     round_id: UUID | None
     replaces_id: UUID | None
+    own_words: bool | None
 
 
 class ExtractionRow(NamedTuple):
@@ -86,7 +89,11 @@ class Source:
         return spans.size(self.delivered) - before
 
 
-_COLUMNS = (*MaterialRow._fields, *(f"extraction__{name}" for name in ExtractionRow._fields))
+_COLUMNS = (
+    *MaterialRow._fields[:-1],
+    "collection__own_words",
+    *(f"extraction__{name}" for name in ExtractionRow._fields),
+)
 
 
 def _source(*columns: Any) -> Source:
@@ -153,6 +160,12 @@ def of_round(agent: Principal) -> list[Source]:
             source.delivered = spans.merge(delivered)
             sources.append(source)
     return sources
+
+
+def note_exposure(agent: Principal, given: Iterable[Source]) -> None:
+    """Expose the session whose agent is given these materials' text or names, unless the tenant wrote all."""
+    if not all(source.material.own_words for source in given):
+        exposure.expose_own_session(agent)
 
 
 def bind_round_materials(agent: Principal, sources: list[Source]) -> list[Source]:

@@ -6,13 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
+from core.actions import notes
 from core.auth import permissions
 from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant, retry_races
 from core.errors import Malformed, Problem
 from core.middleware import own_transactions
 from core.pages import receipts
-from core.pages.views import page, posted, refusals_on, refusals_shown
+from core.pages.views import page, posted, posted_ids, refusals_on, refusals_shown
 from core.principal import Principal
 from core.records.receipts import Deleted
 from core.services import files
@@ -111,19 +112,20 @@ def delete(request: PageRequest, material_id: UUID) -> HttpResponse:
     if request.method != "POST":
         with in_tenant(who.tenant_id):
             material = _own(who, material_id)
+            found = notes.find(who, deletion.origin_of_notes(who, who.required_person_id, [material_id]))
             context = {
                 "earlier": versions.uncovered_by_deleting(who, material),
                 "material": material,
-                "repeats": deletion.preview(who, material),
-                "survivors": deletion.survivors_of(who, material_id),
+                "unconfirmed": [note for note in found if not note.confirmed],
+                "confirmed": [note for note in found if note.confirmed],
             }
             return render(request, "materials/delete.html", context)
-    ticked = request.POST.getlist("forget")
+    ticked = posted_ids(request, "forget")
     shown = request.POST.getlist("earlier") if request.POST.get("versions") == "all" else []
 
     def delete_chosen() -> Deleted:
         earlier = versions.uncovered_by_deleting(who, _own(who, material_id))
-        deleted = deletion.delete_with_survivors(who, material_id, ticked)
+        deleted = deletion.delete_with_notes(who, material_id, ticked)
         chosen = Material.objects.filter(pk__in=[one.pk for one in earlier if str(one.pk) in shown])
         deleted.counts.update(deletion.delete_materials(who, chosen, on_purpose=True).counts)
         return deleted

@@ -16,7 +16,7 @@ from core.models import Agent, ConfirmationStatus
 from core.principal import Principal
 from memories import wording
 from memories.actions import proposing
-from memories.models import Memory, MemoryProposal
+from memories.models import Memory, MemoryProposal, MemoryProposalQuerySet
 from memories.schemas import NewMemory
 from search import embedding_jobs
 
@@ -73,7 +73,7 @@ def propose(who: Principal, person_id: UUID, agent: Agent, drafts: Sequence[Memo
 
     answers: dict[str, tuple[Outcome, UUID]] = {}
     settled: list[tuple[Outcome, Sequence[tuple[str, UUID]]]] = [
-        ("recently_declined", list(earlier.lately_declined(who.now).values_list("digest", "pk"))),
+        ("recently_declined", _refused(earlier.lately_declined(who.now), drafts)),
         # These keep the digest of the words as proposed, which the person may have corrected since.
         ("known", list(earlier.filter(pk__in=saved.values("pk")).values_list("digest", "pk"))),
         ("known", list(saved.filter(digest__in=digests).values_list("digest", "pk"))),
@@ -103,6 +103,20 @@ def propose(who: Principal, person_id: UUID, agent: Agent, drafts: Sequence[Memo
     return (
         Batch(waiting[0].batch_id, waiting[0].expires_at, results) if waiting else Batch(None, None, results)
     )
+
+
+def _refused(declined: MemoryProposalQuerySet, drafts: Sequence[MemoryProposal]) -> list[tuple[str, UUID]]:
+    """The digests that a refusal covers, each with the id of the declined request."""
+    by_terms: dict[object, list[MemoryProposal]] = {}
+    for one in drafts:
+        by_terms.setdefault((one.pinned, one.valid_until is None), []).append(one)
+    return [
+        refusal
+        for alike in by_terms.values()
+        for refusal in declined.asking_no_more_than(alike[0])
+        .filter(digest__in=[one.digest for one in alike])
+        .values_list("digest", "pk")
+    ]
 
 
 def _terms(proposals: Sequence[MemoryProposal]) -> set[tuple[object, ...]]:

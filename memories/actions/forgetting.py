@@ -7,9 +7,10 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from core.actions import confirmations
+from core.actions import confirmations, notes
 from core.database import statements
 from core.database.tenancy import advisory_lock, in_own_transaction
+from core.domains import Origin
 from core.errors import Forbidden
 from core.models import ConfirmationStatus
 from core.principal import Actor, Principal
@@ -24,8 +25,13 @@ _WIPED = {"text": "", "reason": "", "digest": "", "embedding": None, "embedding_
 
 
 def forget(
-    who: Principal, memories: QuerySet[Memory], why: MemoryActivity = MemoryActivity.FORGOTTEN
+    who: Principal,
+    memories: QuerySet[Memory],
+    why: MemoryActivity = MemoryActivity.FORGOTTEN,
+    *,
+    with_notes: bool = True,
 ) -> Deleted:
+    """Delete memories, and `with_notes` all that names them. One that is replaced or has ended goes alone."""
     if who.kind is Actor.AGENT:
         raise Forbidden("An agent can only propose to forget.")
     memories = memories.filter(tenant_id=who.tenant_id)
@@ -38,9 +44,10 @@ def forget(
 
     owner_ids = {memory.owner_id for memory in doomed}
     for owner_id in owner_ids:
-        counts["memory_records"] += _forget_proposals(
-            who, owner_id, [one for one in doomed if one.owner_id == owner_id]
-        )
+        own = [one for one in doomed if one.owner_id == owner_id]
+        counts["memory_records"] += _forget_proposals(who, owner_id, own)
+        if with_notes:
+            counts.update(notes.delete(who, Origin(owner_id, memory_ids=[one.pk for one in own])))
     Memory.objects.filter(pk__in=[memory.pk for memory in doomed]).delete()
     statements.insert_many(
         [audit.entry(who, why, "memory", one.pk, person_id=one.owner_id) for one in doomed]
@@ -84,15 +91,9 @@ def forget_again(who: Principal, memory_ids: Collection[UUID]) -> None:
         deletions.discard_copies(who, owner_ids)
 
 
-def forget_conversation(who: Principal, session_id: UUID) -> Deleted:
-    """Forget the memories that came from one session. What it proposed and still waits is declined."""
-    deleted = forget(who, Memory.objects.visible_to(who).filter(session_id=session_id))
-    asked = MemoryProposal.objects.visible_to(who).filter(session_id=session_id, spent=False)
-    for waiting in asked.pending(who.now):
-        confirmations.decline(who, waiting)
-    if asked.exclude(status=ConfirmationStatus.PENDING).update(**_WIPED):
-        deletions.discard_copies(who, [who.required_person_id])
-    return deleted
+def wipe(proposals: QuerySet[MemoryProposal]) -> None:
+    """Remove the words of decided requests. Their ids and outcomes stay, for the host."""
+    proposals.update(**_WIPED)
 
 
 def withdraw(agent: Principal, proposal: MemoryProposal) -> MemoryProposal:
@@ -112,7 +113,10 @@ def forget_ended(who: Principal) -> None:
     """Free what its end date has already put out of everyone's sight."""
     due = ended(who.now).filter(tenant_id=who.tenant_id)
     forget(
-        who, due.filter(pk__in=list(due.values_list("pk", flat=True)[:SWEEP_BATCH])), MemoryActivity.LAPSED
+        who,
+        due.filter(pk__in=list(due.values_list("pk", flat=True)[:SWEEP_BATCH])),
+        MemoryActivity.LAPSED,
+        with_notes=False,
     )
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import Count, Max, QuerySet
 
-from core.actions import confirmations
+from core.actions import confirmations, exposure
 from core.database import prepared
 from core.database.tenancy import advisory_lock
 from core.errors import Invalid, check_quota
@@ -162,11 +162,10 @@ def _submit(who: Principal, proposal: MemoryProposal, replaced: Memory | None = 
         tenant_id=who.tenant_id, owner_id=proposal.owner_id, agent_name=proposal.agent_name
     )
     waiting = for_agent.filter(origin=who.kind).pending(who.now)
-    # One request about each thing waits at a time, and the newest says which conversation shows it.
+    # A session has one request about each thing. Another session's is not its to replace.
+    own = waiting.filter(session_id=who.session_id)
     alike = (
-        waiting.filter(target_id=proposal.target_id)
-        if proposal.target_id
-        else waiting.filter(digest=proposal.digest)
+        own.filter(target_id=proposal.target_id) if proposal.target_id else own.filter(digest=proposal.digest)
     )
     for earlier in alike:
         if _asks_the_same(earlier, proposal):
@@ -176,8 +175,9 @@ def _submit(who: Principal, proposal: MemoryProposal, replaced: Memory | None = 
         if _was_refused(proposal, replaced, for_agent.lately_declined(who.now)):
             raise confirmations.declined_lately()
         _check_pace(who)
-        check_quota(
-            waiting.count() + 1,
+        exposure.check_cap(
+            who,
+            waiting,
             "SAYSO_MAX_PENDING_MEMORIES",
             "pending memories",
             "Wait for the person to decide.",
@@ -190,7 +190,6 @@ def _submit(who: Principal, proposal: MemoryProposal, replaced: Memory | None = 
 def _asks_the_same(earlier: MemoryProposal, later: MemoryProposal) -> bool:
     compared = [
         "action",
-        "session_id",
         "target_id",
         "target_revision",
         "digest",
@@ -209,7 +208,7 @@ def _was_refused(proposal: MemoryProposal, replaced: Memory | None, declined: Me
         return to_forget.exists()
     if proposal.cuts_short(replaced) and to_forget.exists():
         return True
-    near = queries.nearest(declined.exclude(text=""), proposal)
+    near = queries.nearest(declined.asking_no_more_than(proposal).exclude(text=""), proposal)
     return any(wording.say_the_same(row.text, proposal.text, row.cosine) for row in near)
 
 

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 
-from core.actions import confirmations
+from core.actions import confirmations, exposure
 from core.database.tenancy import advisory_lock
 from core.errors import Conflict, Invalid, NotFound, check_quota
 from core.models import Agent, ConfirmationStatus
@@ -54,7 +54,8 @@ def propose(who: Principal, person_id: UUID, agent: Agent, change: Change, reaso
     )
     same_origin = for_agent.filter(origin=who.kind)
 
-    for earlier in same_origin.filter(key=change.key, status=ConfirmationStatus.PENDING):
+    own = same_origin.filter(session_id=who.session_id)
+    for earlier in own.filter(key=change.key, status=ConfirmationStatus.PENDING):
         if change.is_in(earlier) and earlier.agent_id == agent.pk and earlier.expires_at > who.now:
             return earlier
         make_way(who, earlier)
@@ -62,9 +63,9 @@ def propose(who: Principal, person_id: UUID, agent: Agent, change: Change, reaso
     if who.kind is not Actor.PERSON:
         if any(map(change.is_in, for_agent.filter(key=change.key).lately_declined(who.now))):
             raise confirmations.declined_lately()
-        waiting = same_origin.filter(batch_id=None).pending(who.now).count()
-        check_quota(
-            waiting + 1, "SAYSO_MAX_PENDING_PROPOSALS", "pending proposals", "Wait for the person to decide."
+        waiting = same_origin.filter(batch_id=None).pending(who.now)
+        exposure.check_cap(
+            who, waiting, "SAYSO_MAX_PENDING_PROPOSALS", "pending proposals", "Wait for the person to decide."
         )
 
     expires_at = who.now + timedelta(seconds=settings.SAYSO_PROPOSAL_SECONDS)
@@ -94,7 +95,7 @@ def draft(
 
 
 def make_way(who: Principal, earlier: Proposal) -> None:
-    """Each origin has one pending proposal for a key."""
+    """Each session, and each other origin, has one pending proposal for a key."""
     expired = earlier.status_at(who.now) is ConfirmationStatus.EXPIRED
     confirmations.settle(
         who, earlier, ConfirmationStatus.EXPIRED if expired else ConfirmationStatus.SUPERSEDED

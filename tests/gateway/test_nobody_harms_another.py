@@ -24,7 +24,6 @@ pytestmark = pytest.mark.heavy
 
 people = st.integers(0, 2)
 picks = st.integers(0, 11)
-# Every file and every want shares these ordinary words. Only a file's number is distinctive of it.
 FILE, UNRELATED, REPEATING = "Ask about lunch on Monday. Code {}.", "Ask on Monday about {}", "Bring up {}"
 numbers = count(70_001)
 
@@ -47,9 +46,8 @@ class Neighbours(RuleBasedStateMachine):
         self.sql, self.seen, acme, globex = sql, seen, *hosts
         ann, bob = f"ann{next(numbers)}", f"bob{next(numbers)}"
         self.players = [Player(*one).arrive() for one in ((acme, ann), (acme, bob), (globex, ann))]
-        # For each text that an agent wrote, the file that it repeats and that its round was delivered.
-        self.repeats = {}
         tables = [model._meta.db_table for model in apps.get_models() if issubclass(model, OwnedRow)]
+        tables.remove("materials_acceptance")  # the second half of a grant, which goes with its file
         self.owned_rows = " UNION ALL ".join(
             [f"SELECT '{table}', to_jsonb(t) FROM {table} AS t WHERE owner_id = %(id)s" for table in tables]
             + [
@@ -67,24 +65,8 @@ class Neighbours(RuleBasedStateMachine):
         act()
         work()
         for other, rows in before.items():
-            assert self.data_of(other) == sorted(self.left_of(rows, [one["id"] for one in deleted]), key=repr)
-
-    def left_of(self, rows, deleted):
-        """The narrow rule: what repeats a deleted file goes, and with it an export that held those words."""
-
-        def goes(row, column):
-            return isinstance(row, dict) and self.repeats.get(row.get(column)) in deleted
-
-        bereft = any(goes(row, column) for _, row in rows for column in ("content", "reason"))
-        for table, row in rows:
-            if goes(row, "content") or (table == "gateway_export" and bereft):
-                self.seen.add(f"{table} went")
-            elif goes(row, "reason"):
-                self.seen.add("a reason went")
-                yield table, row | {"reason": ""}
-            elif not (table == "materials_acceptance" and row["material_id"] in deleted):
-                self.seen.update([f"{table} stayed"] if deleted else [])
-                yield table, row
+            assert self.data_of(other) == rows
+            self.seen.update(table for table, _ in rows if deleted)
 
     def pick(self, choice):
         files = [(player, file) for player in self.players for file in player.files]
@@ -151,10 +133,8 @@ class Neighbours(RuleBasedStateMachine):
         player, (_, file) = self.players[person], self.pick(choice)
 
         def write():
-            opened = player.session.round(include=["session", "profile", "knowledge"])
+            player.session.round(include=["session", "profile", "knowledge"])
             repeating = REPEATING.format(file["code"]) + f" with {next(numbers)}"
-            if file["id"] in {fragment["source"]["id"] for fragment in opened["fragments"]}:
-                self.repeats[repeating] = file["id"]
             for text, key in ((repeating, "nickname"), (UNRELATED.format(next(numbers)), "topics")):
                 assert player.session.call("intention.log", content=text)["outcome"] == "created"
                 value = str(next(numbers))
@@ -187,7 +167,7 @@ class Neighbours(RuleBasedStateMachine):
             self.erase(person)
 
 
-def test_no_history_changes_anothers_data_beyond_what_repeats_a_deleted_file(host, other_host, sql):
+def test_after_any_step_of_one_person_every_other_persons_rows_are_unchanged(host, other_host, sql):
     seen = set()
     quick = settings(
         max_examples=4,
@@ -200,9 +180,4 @@ def test_no_history_changes_anothers_data_beyond_what_repeats_a_deleted_file(hos
     )
     run_state_machine_as_test(lambda: Neighbours((host, other_host), sql, seen), settings=quick)
 
-    both_ways = {
-        f"{table} {fate}"
-        for table in ("intentions_intention", "gateway_export")
-        for fate in ("went", "stayed")
-    }
-    assert seen >= {*both_ways, "a reason went", "preferences_proposal stayed"}
+    assert seen >= {"intentions_intention", "gateway_export", "preferences_proposal"}

@@ -28,14 +28,14 @@ def test_every_table_that_requests_fill_is_emptied_in_its_time_and_choices_stay(
     assert (later["preferences"]["language"]["value"], later["fragments"][0]["text"]) == ("de", "Kept.")
 
 
-def test_an_old_round_stays_while_a_want_written_in_it_must_go_with_what_it_read(host, ann, clock):
+def test_an_old_intention_is_still_withheld_when_what_its_round_read_is_deleted(host, ann, clock):
     material = ann.keep(ann.upload("The biopsy is on Friday."))
     ann.round(material)
     ann.call("intention.log", content="Ask how the biopsy went")
     clock.shift(timedelta(days=40))
     sweeping.apply_retention()
 
-    assert host.delete(f"/materials/{material['id']}")["counts"]["intentions"] == 1
+    assert len(host.delete(f"/materials/{material['id']}")["withheld"]) == 1
 
 
 def test_a_candidate_that_came_to_nothing_holds_no_round_for_ever(host, ann, sql, clock):

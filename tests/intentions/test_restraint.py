@@ -102,7 +102,7 @@ def test_a_pause_a_background_turn_and_a_role_without_the_list_spend_no_offer(ho
     assert (offered(host, role="logger"), talk().round(intention=False)["intention"]) == (None, None)
     with host.inside():
         lifecycle.set_paused(person, True)
-    assert (offered(host), held_back(host)) == (None, {MIGRATION: ["paused"]})
+    assert (offered(host), held_back(host)) == (None, {"": ["paused"]})
     with host.inside():
         lifecycle.set_paused(person, False)
     assert offered(host) == MIGRATION

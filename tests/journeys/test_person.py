@@ -176,7 +176,8 @@ def test_double_clicks_a_reload_and_a_colleagues_share(new_page, sayso):
     expect(bob.get_by_text("Your assistants can now use this file.")).to_be_visible()
 
     follow(ann, "Delete")
-    inspect(ann, "delete-with-repeats")
+    inspect(ann, "delete-with-notes")
+    ann.get_by_label("Ask if they liked the lentil dish").check()
     double_click(ann, "Delete for good")
     expect(ann.get_by_text("1 follow-up")).to_be_visible()
 

@@ -23,14 +23,10 @@ DERIVED = ("material", "extraction", "passage", "candidate", "materialusergrant"
 
 def by_api(host, material, clock):
     receipt = host.delete(f"/materials/{material['id']}")
-    assert receipt == {
-        "cleanup": "done",
-        "counts": {
-            **dict.fromkeys(["materials", "originals", "grants", "candidates", "publications"], 1),
-            **dict.fromkeys(["intentions", "exports"], 1),
-            "memory_proposals": 0,
-            **dict.fromkeys(["extractions", "passages", "vectors", "reasons"], 2),
-        },
+    assert (receipt["cleanup"], len(receipt["withheld"])) == ("done", 2)
+    assert receipt["counts"] == {
+        **dict.fromkeys(["materials", "originals", "grants", "candidates", "publications", "exports"], 1),
+        **dict.fromkeys(["extractions", "passages", "vectors"], 2),
     }
 
 
@@ -81,8 +77,8 @@ def test_after_every_operation_and_a_deletion_the_marker_is_nowhere(
     ann.call("material.read", id=material["id"], key="k")
     ann.call("material.search", query=MARKER, key="k")
     ann.call("material.cite", citations=[{"material": material["id"], "quote": MARKER}], key="k")
-    # What an agent writes after reading goes with a deletion on purpose, and outlives mere expiry.
-    echo = "musician" if delete is by_expiry else MARKER
+    # What an agent writes after reading stays until its owner deletes it.
+    echo = MARKER if delete is by_erasure else "musician"
     ann.call("intention.log", content=f"Ask about the {echo}", key="k")
     ann.propose("language", "de", reason=f"The {echo} is German.")
     ann.decide(
@@ -106,31 +102,6 @@ def test_after_every_operation_and_a_deletion_the_marker_is_nowhere(
     assert caplog.records
     assert messages
     assert MARKER not in "".join([*map(JsonFormatter().format, caplog.records), *messages])
-
-
-def test_only_what_was_written_in_rounds_that_read_it_goes_with_it(host, ann):
-    material = ann.upload("The lease ends in March.")
-    ann.round(material, budget=0)
-    ann.call("intention.log", content="Remind them to water the ferns")
-    ann.round(material)
-    ann.call("intention.log", content="Ask whether the lease ends soon")
-
-    host.delete(f"/materials/{material['id']}")
-    assert [want["content"] for want in ann.call("intention.list")["results"]] == [
-        "Remind them to water the ferns"
-    ]
-
-
-def test_a_round_that_read_it_can_go_on_but_not_repeat_it(host, ann, database_text):
-    material, other = ann.upload(f"The {MARKER} plays at noon."), ann.upload("Another.")
-    ann.round(material, other)
-    host.delete(f"/materials/{material['id']}")
-
-    assert ann.call("intention.log", content=f"Ask about the {MARKER}", expect=409)["code"] == "material_gone"
-    ann.propose("language", "de", reason=f"The {MARKER} is German.")
-    ann.call("material.propose", id=other["id"], target="profile", reason=f"The {MARKER} wrote it.")
-    assert MARKER not in database_text()
-    ann.call("intention.log", content="Remind them to water the ferns")
 
 
 @pytest.fixture

@@ -106,7 +106,7 @@ def test_a_confirmed_memory_survives_its_file_unless_the_delete_page_is_told_oth
     browser.post(path, {"forget": [memory, unrelated] if ticked else []})
 
     assert saved(host) == ["Plays the cello."] + ([] if ticked else ["Rents from Quirin Obermaier."])
-    host.get(f"/confirmations/{unconfirmed['id']}", expect=404)
+    assert host.get(f"/confirmations/{unconfirmed['id']}")["status"] == "pending"
 
 
 def test_nobody_forgets_anothers_memory_and_an_operator_reads_none(host, ann, bob):

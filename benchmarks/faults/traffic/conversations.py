@@ -20,11 +20,11 @@ def open_round(user: User, **request: object) -> Any:
 
 
 def log_intention(user: User) -> None:
-    read = {fragment["source"]["id"] for fragment in open_round(user)["fragments"]}
+    open_round(user)
     content = f"Ask about the {user.topic()} of {user.life.mark}"
     logged = user.call_tool("intention", "intention.log", content=content)
     if logged["outcome"] == "created":
-        user.life.intentions[logged["intention"]["id"]] = read
+        user.life.intentions.add(logged["intention"]["id"])
 
 
 def end_session(user: User) -> None:

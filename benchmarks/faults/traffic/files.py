@@ -34,4 +34,3 @@ def delete(user: User) -> None:
         user.host("deletion", "DELETE", f"/materials/{doomed}", expect=[200], if_repeated=[404])
         user.ledger.writes.append("deletion")
         life.note_deleted(life.materials.pop(doomed).text)
-        life.intentions = {id_: read for id_, read in life.intentions.items() if doomed not in read}

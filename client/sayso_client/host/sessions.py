@@ -32,8 +32,8 @@ class SessionRoutes(Connection):
         return self._json("GET", path_of("sessions", session))
 
     @operation
-    def change_session(self, session: Id, *, project_path: str | None) -> Steps[answers.Session]:
-        return self._json("PATCH", path_of("sessions", session), {"project_path": project_path})
+    def change_session(self, session: Id, **change: Unpack[options.SessionChange]) -> Steps[answers.Session]:
+        return self._json("PATCH", path_of("sessions", session), change)
 
     @operation
     def end_session(self, session: Id) -> Steps[None]:
