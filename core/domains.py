@@ -20,7 +20,7 @@ from django.utils.module_loading import module_has_submodule
 from django_stubs_ext import StrOrPromise
 from typing_extensions import TypedDict
 
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.models import Agent, AuditEntry, Confirmation, ConfirmationQuerySet, TenantRow
 from core.models.grants import UserGrant
 from core.models.records import Activity
@@ -149,6 +149,8 @@ class ConfirmationKind(Generic[C]):
     # Its own page and its row among many, which extend gateway/confirm.html and gateway/confirm_row.html.
     template: ClassVar[str]
     row_template: ClassVar[str]
+    # If there are any, only a role with one of these tools is told what waits.
+    tools: ClassVar[Sequence[str]] = ()
 
     def visible_to(self, who: Principal) -> ConfirmationQuerySet[C]:
         rows: ConfirmationQuerySet[C] = self.model.objects.visible_to(who)  # type: ignore[attr-defined]
@@ -170,7 +172,8 @@ class ConfirmationKind(Generic[C]):
     def follow_undo(self, who: Principal, confirmation: C) -> None:
         """Put back what `follow_decline` changed."""
 
-    def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
+    def pending(self, agent: Principal) -> Statement[list[Pending]]:
+        """The read of what waits in the agent's session."""
         raise NotImplementedError
 
 

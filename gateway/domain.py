@@ -26,7 +26,7 @@ DOMAIN = Domain(
     follow_deletion=exports.forget_exports,
     discard_copies=exports.discard_copies,
     replays={
-        activity.CoreActivity.NOTES_DELETED: notes.delete_rows,
+        CoreActivity.NOTES_DELETED: notes.delete_rows,
         CoreActivity.ERASURE_REQUESTED: erasure.erase_again,
         CoreActivity.INSTALLATION_KEY_REVOKED: credentials.revoke_again,
         CoreActivity.HOST_KEY_REVOKED: credentials.revoke_again,

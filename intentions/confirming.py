@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from core.database import prepared
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.domains import ConfirmationKind, Particulars, Pending
 from core.models import ConfirmationQuerySet
 from core.models.confirmations import confirm_url
@@ -40,6 +40,7 @@ class IntentionKind(ConfirmationKind[IntentionRequest]):
     model = IntentionRequest
     template = "intentions/confirm.html"
     row_template = "intentions/confirm_row.html"
+    tools = ("intention.list",)
 
     def visible_to(self, who: Principal) -> ConfirmationQuerySet[IntentionRequest]:
         words = Subquery(_its_intention(who).values("content"))
@@ -71,5 +72,5 @@ class IntentionKind(ConfirmationKind[IntentionRequest]):
     def follow_undo(self, who: Principal, confirmation: IntentionRequest) -> None:
         lifecycle.revive(who, confirmation.pk)
 
-    def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
-        return _pending_in_session.ask(agent)
+    def pending(self, agent: Principal) -> Statement[list[Pending]]:
+        return _pending_in_session.statement(agent)

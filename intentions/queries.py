@@ -229,9 +229,15 @@ def due(who: Principal) -> QuerySet[Any]:
     return intentions.filter(_unbraked(who.now), talking=False, owner__erasing=False)
 
 
-@prepared.rows(lambda cooldown, min_gap, *state: (IntentionState(*state), cooldown, min_gap))
+class Offerable(NamedTuple):
+    intention: IntentionState
+    cooldown_seconds: int
+    min_gap_seconds: int
+
+
+@prepared.rows(lambda cooldown, min_gap, *state: Offerable(IntentionState(*state), cooldown, min_gap))
 def lock_offerable(agent: Principal) -> QuerySet[Any, Any]:
-    """The most salient want that every brake allows, with the seconds of its cooldown and its gap.
+    """The most salient want that every brake allows.
 
     One that changes while its lock is awaited is judged afresh.
     """

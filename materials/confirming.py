@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core.actions.notes import RequestNotes
 from core.database import prepared
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.domains import ConfirmationKind, Origin, Particulars, Pending
 from core.models import ConfirmationQuerySet
 from core.models.confirmations import confirm_url
@@ -60,8 +60,8 @@ class CandidateKind(ConfirmationKind[Candidate]):
         materials = Material.objects.readable_by(who).with_details().in_bulk(ids)
         return [{"material": materials.get(one.material_id, one.material)} for one in confirmations]
 
-    def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
-        return _pending_in_session.ask(agent)
+    def pending(self, agent: Principal) -> Statement[list[Pending]]:
+        return _pending_in_session.statement(agent)
 
 
 class CandidateNotes(RequestNotes[Candidate]):

@@ -6,6 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from core.actions import confirmations, exposure
+from core.database import batches
 from core.errors import Invalid
 from core.models import Round
 from core.principal import Principal
@@ -107,7 +108,8 @@ class Citations(TypedDict):
 
 
 def _selection(who: Principal) -> selecting.Selection:
-    return selecting.of_round(who, Round.objects.visible_to(who).get_or_404(pk=who.required_round_id).record)
+    round_ = Round.objects.visible_to(who).get_or_404(pk=who.required_round_id)
+    return selecting.of_round(who, round_.record["scope"])
 
 
 def list_materials(who: Principal, arguments: MaterialListArguments) -> RoundMaterials:
@@ -170,7 +172,9 @@ def read(who: Principal, arguments: ReadArguments) -> Reading:
 def search(who: Principal, arguments: SearchArguments) -> Findings:
     reader = Reader(who)
     selection, query = reader.selection, Query(arguments.query, arguments.context)
-    best_first, of_search, _ = ranking.ask_for(selection, query, arguments.limit)()
+    searching = ranking.Search(selection, query, arguments.limit)
+    batches.run_together(searching.reads)
+    best_first, of_search, _ = searching.rank()
     wanted = list(islice(best_first, arguments.limit))
     shown = dict.fromkeys([*selection.named, *(pick.source for pick in wanted)])
     found = [*checks.on_parsing(dict.fromkeys([*shown, *selection.of_sets])), *of_search]

@@ -15,7 +15,7 @@ from pgvector import Vector
 from pgvector.django import MaxInnerProduct
 
 from core.database import prepared
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.principal import Principal
 from memories.models import Memory
 from search.embeddings import get_embedder
@@ -43,11 +43,11 @@ class Catalogue(NamedTuple):
         return np.lexsort((made_at, self.entries["as_of"]))[::-1]
 
 
-def ask_for(
+def read(
     who: Principal, *, with_keywords: bool = False, vectors: Sequence[Vectors] = ()
-) -> Later[Catalogue]:
-    found = _read.ask(who, get_embedder().model, with_keywords, *(Vector(one).to_binary() for one in vectors))
-    return lambda: found()[0]
+) -> Statement[list[Catalogue]]:
+    """The read of the catalogue, which is its one row."""
+    return _read.statement(who, get_embedder().model, with_keywords, *map(Vector, vectors))
 
 
 def _unpack(entries: bytes, keywords: bytes, *negated: bytes) -> Catalogue:
@@ -57,7 +57,7 @@ def _unpack(entries: bytes, keywords: bytes, *negated: bytes) -> Catalogue:
 
 
 @prepared.rows(_unpack)
-def _read(who: Principal, model: str, with_keywords: bool, *vectors: bytes) -> QuerySet[Any, Any]:
+def _read(who: Principal, model: str, with_keywords: bool, *vectors: Vector) -> QuerySet[Any, Any]:
     negated = [
         Case(When(embedding_model=model, then=MaxInnerProduct("embedding", vector)), default=Value(np.nan))
         for vector in vectors

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core.actions import notes
 from core.database import prepared
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.domains import ConfirmationKind, Note, Origin, Particulars, Pending
 from core.models import ConfirmationQuerySet, ConfirmationStatus
 from core.models.confirmations import confirm_url
@@ -58,6 +58,7 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
     model = MemoryProposal
     template = "memories/confirm.html"
     row_template = "memories/confirm_row.html"
+    tools = ("memory.search", "memory.propose")
 
     def visible_to(self, who: Principal) -> ConfirmationQuerySet[MemoryProposal]:
         return queries.proposals_with_words(who).select_related("owner")
@@ -96,5 +97,5 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
         about = notes.find(who, Origin(proposal.owner_id, memory_ids=[proposal.target_id]))
         return [note for note in about if note.id != proposal.pk]
 
-    def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
-        return _pending_in_session.ask(agent)
+    def pending(self, agent: Principal) -> Statement[list[Pending]]:
+        return _pending_in_session.statement(agent)

@@ -1,13 +1,12 @@
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from core.database import prepared
-from core.database.statements import Later, ready
 from core.principal import Principal
 from memories import models, queries
 
@@ -49,27 +48,27 @@ def _memory(
     }
 
 
-@prepared.rows(lambda digest, pk, *terms: (pk, (digest, _memory(pk, *terms))))
-def _memories(who: Principal, memory_ids: list[UUID]) -> QuerySet[Any, Any]:
+class _Found(NamedTuple):
+    digest: str
+    memory: Memory
+
+
+@prepared.rows(lambda digest, *columns: _Found(digest, _memory(*columns)))
+def memories_among(who: Principal, memory_ids: list[UUID]) -> QuerySet[Any, Any]:
     return queries.among(who, memory_ids).values_list("digest", "pk", *models.Statement.TERMS)
 
 
-def ask_for(who: Principal, memory_ids: Sequence[UUID]) -> Later[list[Memory]]:
-    """In the given order, less any that this principal cannot see now.
+def in_order(memory_ids: Sequence[UUID], rows: list[_Found]) -> list[Memory]:
+    """The same words come once, though an agent may have its own copy beside one that is for all agents."""
+    found, by_words = {row.memory["id"]: row for row in rows}, dict[str, Memory]()
+    for digest, memory in (found[pk] for pk in memory_ids if pk in found):
+        by_words.setdefault(digest, memory)
+    return list(by_words.values())
 
-    The same words come once, though an agent may have its own copy beside one that is for all agents.
-    """
-    if not memory_ids:
-        return ready([])
-    rows = _memories.ask(who, list(memory_ids))
 
-    def memories() -> list[Memory]:
-        found, by_words = dict(rows()), dict[str, Memory]()
-        for digest, memory in (found[pk] for pk in memory_ids if pk in found):
-            by_words.setdefault(digest, memory)
-        return list(by_words.values())
-
-    return memories
+def fetch(who: Principal, memory_ids: Sequence[UUID]) -> list[Memory]:
+    """These memories in the given order, less any that this principal cannot see now."""
+    return in_order(memory_ids, memories_among(who, list(memory_ids))) if memory_ids else []
 
 
 def present_stored(memory: models.Memory) -> StoredMemory:

@@ -8,9 +8,10 @@ from django.db.models import BinaryField, Exists, QuerySet, RowRange, Subquery, 
 from django.db.models.functions import Length
 from numpy.typing import NDArray
 from pgvector import Vector
+from search.thresholds import COMMON_SHARE
 
 from core.database import prepared
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.models import Tenant
 from core.principal import Principal
 from memories import catalogue, presenting
@@ -51,9 +52,8 @@ def _survey(who: Principal, model: str, budget: int) -> QuerySet[Any, Any]:
     return Tenant.objects.filter(pk=who.tenant_id).order_by().values_list(Exists(beyond), mean)
 
 
-def ask_for_survey(who: Principal, budget: int) -> Later[Survey]:
-    found = _survey.ask(who, get_embedder().model, budget)
-    return lambda: found()[0]
+def survey(who: Principal, budget: int) -> Statement[list[Survey]]:
+    return _survey.statement(who, get_embedder().model, budget)
 
 
 class Scored(NamedTuple):
@@ -73,13 +73,13 @@ class Scored(NamedTuple):
         return newest[ranking.best_first(self.scores[newest])]
 
 
-def ask_for_scores(who: Principal, survey: Survey, query: Query) -> Later[Scored]:
-    found = catalogue.ask_for(who, with_keywords=True, vectors=_vectors(survey, query))
-    return lambda: _score(who, found(), query)
+def scan(who: Principal, survey: Survey, query: Query) -> Statement[list[Catalogue]]:
+    """The read of all that `score` needs. This embeds the query."""
+    return catalogue.read(who, with_keywords=True, vectors=_vectors(survey, query))
 
 
-def _score(who: Principal, found: Catalogue, query: Query) -> Scored:
-    """Each question of a long message brings its own best to the top."""
+def score(who: Principal, found: Catalogue, query: Query) -> Scored:
+    """Score every memory. Each question of a long message brings its own best to the top."""
     sizes = found.entries["keyword_bytes"]
     likenesses = [_likeness(products) for products in found.products]
     likenesses = likenesses or [np.full(sizes.size, np.nan)] * len(query.questions)
@@ -112,9 +112,9 @@ def _likeness(products: ranking.Scores) -> ranking.Scores:
 
 
 def _reranked(who: Principal, scored: Scored, question: Question) -> NDArray[np.float64]:
-    """The best trade their scores among themselves."""
+    """Let the reranker reorder the best memories, by giving them each other's scores."""
     numbers = {scored.catalogue.id_of(number): number for number in scored.best_first()[: reranking.DEPTH]}
-    found = presenting.ask_for(who, list(numbers))()
+    found = presenting.fetch(who, list(numbers))
     best = np.array([numbers[memory["id"]] for memory in found], np.intp)
     # With their dates, by which people ask: "what was I reading in March?"
     texts = [f"{one['as_of'].day} {one['as_of']:%B %Y}: {one['text']}" for one in found]
@@ -130,5 +130,7 @@ class Found(NamedTuple):
 
 
 def search(who: Principal, query: Query, limit: int) -> Found:
-    scored = ask_for_scores(who, ask_for_survey(who, 0)(), query)()
+    (surveyed,) = survey(who, 0).run()
+    (found,) = scan(who, surveyed, query).run()
+    scored = score(who, found, query)
     return Found([scored.catalogue.id_of(number) for number in scored.best_first()[:limit]], scored.notes)

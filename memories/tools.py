@@ -69,7 +69,7 @@ def _remember_proposed(proposed: ProposedMemory) -> dict[str, Any]:
 
 
 def _recall_proposed(who: Principal, reference: dict[str, Any]) -> ProposedMemory:
-    similar = presenting.ask_for(who, [UUID(str(memory_id)) for memory_id in reference["similar_ids"]])()
+    similar = presenting.fetch(who, [UUID(str(memory_id)) for memory_id in reference["similar_ids"]])
     if reference["outcome"] == "known":
         known = queries.get_memory(who, reference["id"]).pk
         return ProposedMemory(
@@ -87,7 +87,7 @@ def _recall_proposed(who: Principal, reference: dict[str, Any]) -> ProposedMemor
 
 def search(who: Principal, arguments: RecallArguments) -> FoundMemories:
     found = searching.search(who, Query(arguments.query), arguments.limit)
-    results = presenting.ask_for(who, found.ids)()
+    results = presenting.fetch(who, found.ids)
     return {"results": results, "notes": found.notes} if found.notes else {"results": results}
 
 

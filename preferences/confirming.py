@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core.actions.notes import RequestNotes
 from core.database import prepared
-from core.database.statements import Later
+from core.database.batches import Statement
 from core.domains import ConfirmationKind, Particulars, Pending
 from core.models import ConfirmationStatus
 from core.models.confirmations import confirm_url
@@ -89,8 +89,8 @@ class ProposalKind(ConfirmationKind[Proposal]):
     def needs_own_form(self, who: Principal, confirmation: Proposal) -> bool:
         return previews.preview(who, confirmation).is_sensitive
 
-    def ask_for_pending(self, agent: Principal) -> Later[list[Pending]]:
-        return _pending_in_session.ask(agent)
+    def pending(self, agent: Principal) -> Statement[list[Pending]]:
+        return _pending_in_session.statement(agent)
 
 
 class ProposalNotes(RequestNotes[Proposal]):

@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from typing_extensions import TypedDict
 
 from core.database import prepared
-from core.database.statements import Later, ready
 from core.models import Agent, ConfirmationStatus, Session
 from core.principal import Principal
 from preferences import key_schemas, labels
@@ -82,7 +81,7 @@ def declared_keys(who: Principal, agent_id: UUID) -> QuerySet[Any, Any]:
 
 
 @prepared.rows(_Saved)
-def _saved(who: Principal, person_id: UUID, agent_id: UUID) -> QuerySet[Any, Any]:
+def saved_values(who: Principal, person_id: UUID, agent_id: UUID) -> QuerySet[Any, Any]:
     agent = Agent.objects.filter(pk=agent_id)
     of_agent = {
         "namespace": Subquery(agent.values("namespace")[:1]),
@@ -94,17 +93,14 @@ def _saved(who: Principal, person_id: UUID, agent_id: UUID) -> QuerySet[Any, Any
 
 
 def read_preferences(who: Principal, person_id: UUID | None, agent_id: UUID) -> Preferences:
-    return ask_for_preferences(who, person_id, agent_id)()
-
-
-def ask_for_preferences(who: Principal, person_id: UUID | None, agent_id: UUID) -> Later[Preferences]:
     """Every key of an agent, for one person. Someone not yet known gets the tenant's values and defaults."""
-    keys = declared_keys.ask(who, agent_id)
-    saved = _saved.ask(who, person_id, agent_id) if person_id else ready([])
-    return lambda: _resolve_all(keys(), {row.key: row for row in saved()})
+    return resolve_all(
+        declared_keys(who, agent_id), saved_values(who, person_id, agent_id) if person_id else []
+    )
 
 
-def _resolve_all(keys: list[Declared], saved: dict[str, _Saved]) -> Preferences:
+def resolve_all(keys: list[Declared], rows: list[_Saved]) -> Preferences:
+    saved = {row.key: row for row in rows}
     values = {declared.key: _resolve(declared, saved.pop(declared.key, None)) for declared in keys}
     notes = [f"{key}: {value['note']}" for key, value in values.items() if "note" in value]
     notes += [
@@ -118,13 +114,13 @@ def read_key(
 ) -> tuple[Declared, PreferenceValue] | None:
     for declared in declared_keys(who, agent_id):
         if declared.key == key:
-            saved = next((row for row in _saved(who, person_id, agent_id) if row.key == key), None)
+            saved = next((row for row in saved_values(who, person_id, agent_id) if row.key == key), None)
             return declared, _resolve(declared, saved)
     return None
 
 
 def read_keys(who: Principal, person_id: UUID, agent_id: UUID) -> dict[str, tuple[Declared, PreferenceValue]]:
-    saved = {row.key: row for row in _saved(who, person_id, agent_id)}
+    saved = {row.key: row for row in saved_values(who, person_id, agent_id)}
     return {one.key: (one, _resolve(one, saved.get(one.key))) for one in declared_keys(who, agent_id)}
 
 

@@ -7,12 +7,12 @@ from django.db.models import QuerySet, Subquery, Value
 from typing_extensions import TypedDict
 
 from core.database import prepared
-from core.database.statements import Later
+from core.models import Session
 from core.models.grants import any_of
 from core.principal import Principal
 from roles import name_lists
-from roles.builtin import BUILTIN_PROMPTS, Stored, builtin_role
-from roles.models import DeclaredRole, PromptTemplate, RoleConfiguration
+from roles.builtin import Stored, builtin_role
+from roles.models import DeclaredRole, RoleConfiguration
 
 RoleSource = Literal["session", "agent", "builtin"]
 ALL_OF_OURS = "sayso.*"
@@ -33,11 +33,6 @@ class _Found(NamedTuple):
     skills: str
     tools: str
     prompt: str
-
-
-class _Template(NamedTuple):
-    name: str
-    text: str
 
 
 def _rows(who: Principal, session_id: UUID, agent_id: UUID, name: str) -> dict[RoleSource, QuerySet[Any]]:
@@ -92,21 +87,13 @@ def allows(role: Role, tool_name: str) -> bool:
     )
 
 
-@prepared.rows(_Template)
-def _templates(agent: Principal) -> QuerySet[Any, Any]:
-    """Every template that the agent's role could turn out to name."""
-    stored = _rows(agent, agent.required_session_id, agent.required_agent_id, agent.role).values()
-    names = [agent.role, *(Subquery(rows.values("prompt")) for rows in stored)]
-    return PromptTemplate.objects.visible_to(agent).filter(name__in=names).values_list(*_Template._fields)
+@prepared.rows(_Found)
+def stored_for_session(who: Principal, session_id: UUID, name: str | None) -> QuerySet[Any, Any]:
+    """The rows that decide a role, by default the session's own, for one who knows only the session's id."""
+    session = Session.objects.visible_to(who).filter(pk=session_id)
+    agent_id, own_role = (Subquery(session.values(column)) for column in ("agent_id", "role"))
+    return _stored.function(who, session_id, agent_id, own_role if name is None else name)  # type: ignore[arg-type]
 
 
-def ask_for_role_and_prompt(agent: Principal) -> Later[tuple[Role, str | None]]:
-    """The prompt is the tenant's template, else the built-in one of that name. Never another role's."""
-    stored = _stored.ask(agent, agent.required_session_id, agent.required_agent_id, agent.role)
-    templates = _templates.ask(agent)
-
-    def role_and_prompt() -> tuple[Role, str | None]:
-        role = describe(agent.role, *_prevailing(agent.role, stored()))
-        return role, {**BUILTIN_PROMPTS, **dict(templates())}.get(role["prompt"])
-
-    return role_and_prompt
+def role_from(name: str, rows: list[_Found]) -> Role:
+    return describe(name, *_prevailing(name, rows))

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import numpy as np
 from django.utils.functional import cached_property
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from core.monitoring import tracing
-from core.schemas import or_else
+from core.schemas import Input, or_else
 from search import keywords, terms
 from search.embeddings import EmbedderDown, get_embedder
 from search.embeddings.base import Vectors
@@ -60,10 +60,8 @@ class Question:
 
 
 class Query:
-    def __init__(
-        self, text: str, context: str | Sequence[str] | None = None, *, relevant_only: bool = False
-    ) -> None:
-        self.text, self.relevant_only = text, relevant_only
+    def __init__(self, text: str, context: str | Sequence[str] | None = None) -> None:
+        self.text = text
         turns = [context] if isinstance(context, str) else context or []
         self._context = "\n".join(turns).strip()[-CONTEXT_CHARACTERS:]
 
@@ -73,6 +71,11 @@ class Query:
     @property
     def is_cut(self) -> bool:
         return len(self.text.strip()) > keywords.MAX_QUERY_CHARACTERS
+
+    @property
+    def was_cut(self) -> bool:
+        """Whether it is cut, and some search has used it."""
+        return self.is_cut and "questions" in vars(self)
 
     @property
     def asks_nothing(self) -> bool:
@@ -86,6 +89,22 @@ class Query:
             return [Question(text, self._context)]
         asked = [Question(one, self._context) for one in _questions_in(text)]
         return [*asked, Question(text[: keywords.MAX_QUERY_CHARACTERS])]
+
+
+class SearchRequest(Input):
+    """The fields of a round that say what to search for."""
+
+    model_config = ConfigDict(ignored_types=(cached_property,))
+
+    query: str | None = Field(
+        None, max_length=MAX_QUERY_CHARACTERS, description="Picks passages and memories if not all fit."
+    )
+    context: Context = None
+
+    @cached_property
+    def searched(self) -> Query:
+        """Every part that searches uses this one, so that it is embedded once."""
+        return Query(self.query or "", self.context)
 
 
 def _questions_in(text: str) -> list[str]:

@@ -14,15 +14,16 @@ from benchmarks.population import SENTENCES, User
 from benchmarks.site import Site
 from benchmarks.speed import stores
 from core.actions.sessions import LiveSession
+from core.database import batches
 from core.database.tenancy import in_tenant
 from core.ids import new_id
 from core.models import Session, Tenant
 from core.principal import Principal
-from materials.reading import fragments, ranking, selecting, spans
+from materials.reading import fragments, ranking, selecting, sources, spans
 from materials.reading.fragments import Pick
 from materials.reading.sources import Source
 from search.embeddings import get_embedder
-from search.query import Question
+from search.query import Query
 
 QUERIES, BEST = 200, 5
 
@@ -39,7 +40,7 @@ class Case(NamedTuple):
 def _case(site: Site, host: Principal, user: User, query: str) -> Case:
     vector = get_embedder().embed_query(query)
     agent = LiveSession.of(Session.objects.get(pk=user.session)).agent_in(host, "dev", new_id())
-    (source,) = selecting.ask_for_selection(agent, [UUID(user.material)], [])().named
+    (source,) = sources.usable_among(agent, [UUID(user.material)])
     stored = "SELECT embedding::real[] FROM materials_passage WHERE extraction_id = %s ORDER BY position"
     vectors = np.array([row for (row,) in site.stack.sql(stored, [source.parsed.id])])
     return Case(host.tenant_id, user, query, vector, source, _best(vectors @ vector))
@@ -50,16 +51,17 @@ def _best(cosines: Any) -> set[int]:
 
 
 def _nearest(case: Case) -> list[Pick]:
-    cosines = ranking.ask_for_cosines(case.tenant_id, [case.source], case.vector)()
+    cosines = ranking.read_cosines(case.tenant_id, [case.source], case.vector).run()
     edges = [0, *spans.unpack_ends(case.source.parsed.passage_ends).tolist()]
     return [Pick(case.source, edges[number], edges[number + 1]) for number in _best(cosines)]
 
 
 def _ranked(case: Case) -> Iterator[Pick]:
-    question = Question(case.query)
-    vars(question)["vector"] = case.vector
-    search = ranking.Search(selecting.Selection(Principal.system(case.tenant_id)), [case.source], BEST)
-    return (pick for pick, _ in search.ask(question)())
+    query = Query(case.query)
+    vars(query.questions[0])["vector"] = case.vector
+    search = ranking.Search(selecting.Selection(Principal.system(case.tenant_id), [case.source]), query, BEST)
+    batches.run_together(search.reads)
+    return search.rank().best_first
 
 
 def _row(name: str, cases: Sequence[Case], search: Callable[[Case], set[int]]) -> tuple[object, ...]:

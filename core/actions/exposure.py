@@ -28,7 +28,7 @@ SHARE = 0.75
 
 def expose(who: Principal, *session_ids: UUID) -> None:
     """Mark sessions as exposed, and with them their owner's other sessions of the same external id."""
-    statements.send(
+    statements.write(
         """
         WITH marked AS (
             UPDATE core_session AS session SET exposed = true FROM core_session AS named

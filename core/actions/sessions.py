@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 
 from core.actions import exposure
-from core.database import prepared
+from core.database import batches, prepared
 from core.database.tenancy import advisory_lock
 from core.errors import Conflict, Forbidden
 from core.ids import new_tagged_id
@@ -155,7 +155,8 @@ def note_use(who: Principal, session_id: UUID, found: list[LiveSession]) -> Live
         # A thousandth of the idle time is precise enough, and spares most rounds a write.
         precision = timedelta(seconds=min(60, (session.idle_seconds or 60_000) / 1000))
         if who.now - session.last_active_at > precision:
-            _touch(session.id, who.now, _idles_at(session.idle_seconds, who.now))
+            with batches.with_next_trip():
+                _touch(session.id, who.now, _idles_at(session.idle_seconds, who.now))
         return session
     Session.objects.visible_to(who).get_or_404(pk=session_id)
     raise Conflict("The session has ended. Open a new one.", code="session_ended")

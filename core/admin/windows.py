@@ -35,7 +35,7 @@ def newest(rows: Rows) -> tuple[Rows, bool]:
 
 def _join_by_key() -> None:
     """For a window's worth of rows, the planner would rather read all people than look up each owner."""
-    statements.send(
+    statements.write(
         "SELECT set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true)"
     )
 

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 from pydantic_core import to_jsonable_python
 
-from core.database import prepared, statements
-from core.database.tenancy import advisory_lock
+from core.database import batches, prepared, statements
+from core.database.tenancy import locking
 from core.errors import Conflict, Invalid
 from core.models import IdempotencyRecord
 from core.principal import Actor, Principal
@@ -54,22 +54,23 @@ def once(
         raise Invalid(HEADER, f"Use 1 to {MAX_KEY_LENGTH} characters.")
     caller = [who.session_id, who.role, who.round_id] if who.kind is Actor.AGENT else who.person_id
     key_digest, request_digest = _digest([who.tenant_id, caller, path, key]), _digest(request)
-    advisory_lock("idempotency", key_digest)
-    for earlier in _earlier(who, key_digest):
+    same_key = _earlier.statement(who, key_digest)
+    batches.run_together([locking("idempotency", key_digest), same_key])
+    for earlier in same_key.result:
         if earlier.request_digest != request_digest:
             detail = f"This {HEADER} was used with another body. Use a new key for a new request."
             raise Conflict(detail, code="idempotency_conflict")
         return Answer(replay(earlier.reference), earlier.status)
     answer = act()
-    statements.insert(
-        IdempotencyRecord(
-            tenant_id=who.tenant_id,
-            key_digest=key_digest,
-            request_digest=request_digest,
-            status=answer.status,
-            reference=to_jsonable_python(answer.reference),
-        )
+    record = IdempotencyRecord(
+        tenant_id=who.tenant_id,
+        key_digest=key_digest,
+        request_digest=request_digest,
+        status=answer.status,
+        reference=to_jsonable_python(answer.reference),
     )
+    with batches.with_next_trip():
+        statements.insert(record)
     return answer
 
 

@@ -24,24 +24,26 @@ from uuid import UUID
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models.sql import Query, UpdateQuery
+from pgvector import Vector
 
-from core.database.pipeline import Rows
-from core.database.statements import Later, ready, send
+from core.database import batches
+from core.database.batches import Rows, Statement
 from core.principal import Principal
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
+T = TypeVar("T")
 Changes = tuple[models.QuerySet[Any], dict[str, Any]]
 
 _PLACEHOLDER = re.compile(r"\$(\d+)(?=::)")
-# A list stands for a set of ids, and bytes for a vector.
+# A list stands for a set of ids.
 _SLOT_TYPES: dict[type, tuple[str, type[models.Field[Any, Any]]]] = {
     UUID: ("uuid", models.UUIDField),
     list: ("uuid[]", models.UUIDField),
     datetime: ("timestamptz", models.DateTimeField),
     timedelta: ("interval", models.DurationField),
     str: ("text", models.TextField),
-    bytes: ("vector", models.BinaryField),
+    Vector: ("vector", models.BinaryField),
     int: ("bigint", models.BigIntegerField),
 }
 _unpack_principal = attrgetter(*(field.name for field in fields(Principal)))
@@ -118,7 +120,9 @@ class _Prepared(Generic[P]):
         self._build: Callable[..., Query] = build
         self._compiled: dict[tuple[Any, ...], tuple[str, list[int]]] = {}
 
-    def _send(self, arguments: Sequence[Any], by_name: object) -> Later[Rows]:
+    def _statement(
+        self, arguments: Sequence[Any], by_name: object, make: Callable[[Rows], T]
+    ) -> Statement[T]:
         assert not by_name, "Pass a prepared queryset's arguments by position."
         values: list[Any] = []
         for one in arguments:
@@ -127,7 +131,7 @@ class _Prepared(Generic[P]):
         if shape not in self._compiled:
             self._compiled[shape] = self._compile(arguments)
         sql, used = self._compiled[shape]
-        return send(sql, *[values[number] for number in used]) if sql else ready([])
+        return Statement(sql, [values[number] for number in used], make)
 
     def _compile(self, arguments: Sequence[Any]) -> tuple[str, list[int]]:
         """Gives the SQL, and which of the arguments' values it takes."""
@@ -151,12 +155,11 @@ class Read(_Prepared[P], Generic[P, Row]):
             self._make = partial(tuple.__new__, cast("Any", make))
 
     def __call__(self, *arguments: P.args, **by_name: P.kwargs) -> list[Row]:
-        return self.ask(*arguments, **by_name)()
+        return self.statement(*arguments, **by_name).run()
 
-    def ask(self, *arguments: P.args, **by_name: P.kwargs) -> Later[list[Row]]:
-        """Start the query, and leave the waiting to whoever calls the result."""
-        found = self._send(arguments, by_name)
-        return lambda: list(map(self._make, found()))
+    def statement(self, *arguments: P.args, **by_name: P.kwargs) -> Statement[list[Row]]:
+        """The read, not yet run, for `batches.run_together`."""
+        return self._statement(arguments, by_name, lambda rows: list(map(self._make, rows)))
 
 
 class Update(_Prepared[P]):
@@ -171,7 +174,7 @@ class Update(_Prepared[P]):
         self.function = function
 
     def __call__(self, *arguments: P.args, **by_name: P.kwargs) -> None:
-        self._send(arguments, by_name)
+        batches.write(self._statement(arguments, by_name, list))
 
 
 def rows(make: Callable[..., Row]) -> Callable[[Callable[P, models.QuerySet[Any, Any]]], Read[P, Row]]:

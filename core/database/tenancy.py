@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DatabaseError, connection, transaction
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
 
-from core.database import deadlines
-from core.database.statements import send
+from core.database import batches, deadlines, statements
 from core.errors import Unavailable
 from core.monitoring import log_context
 from core.principal import Principal
@@ -45,13 +44,14 @@ def in_tenant(tenant_id: UUID) -> Iterator[None]:
 def _enter(tenant_id: UUID | None) -> None:
     # These settings end with the transaction, which keeps pooled connections and PgBouncer safe.
     # Prepared statements select by key, so planning them again for each value gains nothing.
-    send(
-        f"SELECT set_config('{TENANT_SETTING}', $1::uuid::text, true),"
-        " set_config('plan_cache_mode', 'force_generic_plan', true),"
-        " set_config('lock_timeout', $2::text, true)",
-        tenant_id,
-        deadlines.lock_timeout(),
-    )
+    with batches.with_next_trip():
+        statements.write(
+            f"SELECT set_config('{TENANT_SETTING}', $1::uuid::text, true),"
+            " set_config('plan_cache_mode', 'force_generic_plan', true),"
+            " set_config('lock_timeout', $2::text, true)",
+            tenant_id,
+            deadlines.lock_timeout(),
+        )
 
 
 class Overtaken(Unavailable):
@@ -87,6 +87,13 @@ def in_own_transaction(chore: Callable[[Principal], T]) -> Callable[[Principal],
 
 
 def advisory_lock(*subject: object) -> None:
-    """The statements after this one wait for any other transaction about the same subject to end."""
+    """Wait for any other transaction about the same subject to end, and keep others waiting for this one."""
+    locking(*subject).run()
+
+
+def locking(*subject: object) -> batches.Statement[Any]:
+    """`advisory_lock` as a statement, to go in one trip with the reads that it protects."""
     digest = hashlib.blake2b("\x1f".join(map(str, subject)).encode(), digest_size=8).digest()
-    send("SELECT pg_advisory_xact_lock($1::bigint)", int.from_bytes(digest, signed=True))
+    return batches.Statement(
+        "SELECT pg_advisory_xact_lock($1::bigint)", [int.from_bytes(digest, signed=True)], list
+    )

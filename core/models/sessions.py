@@ -101,7 +101,10 @@ class RoundQuerySet(OwnedQuerySet["Round"]):
 
 
 class Round(OwnedRow):
-    """One model turn. `record` says what was delivered, in ids and offsets, never in text."""
+    """One model turn. `record` says what was delivered, in ids and offsets, never in text.
+
+    Each part of a round declares its own fields of it, and the gateway joins them into one type.
+    """
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="rounds")
     role = models.CharField(max_length=100)

@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 
 from core import domains, models
 from core.database import across_tenants
-from core.database.statements import run, send
+from core.database.statements import run, write
 from core.ids import new_id
 from core.models import Person, Tenant
 from core.principal import Principal
@@ -67,7 +67,7 @@ def publish_many(
     pairs = list(about)
     if not pairs:
         return
-    send(
+    write(
         """
         INSERT INTO core_event (id, tenant_id, created_at, position, type, person_id, subject_id, status)
         SELECT new.id, tenant.id, $2::timestamptz, pg_current_xact_id()::text::bigint + tenant.event_offset,

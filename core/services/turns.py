@@ -8,7 +8,7 @@ All times are the database's, since the line is shared by machines whose clocks 
 from typing import NamedTuple
 from uuid import UUID
 
-from core.database.statements import run, send
+from core.database.statements import run, write
 from core.ids import new_id
 from core.models.turns import WHOLE_TENANT
 
@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 def join(tenant_id: UUID, queue: str, task: str, party_id: UUID) -> None:
     """Join the back of the line, or keep the place that the party has."""
-    send(_JOIN + "calls = turn.calls + 1", new_id(), tenant_id, queue, task, party_id)
+    write(_JOIN + "calls = turn.calls + 1", new_id(), tenant_id, queue, task, party_id)
 
 
 def first(queue: str, tasks: list[str]) -> Place | None:
@@ -51,11 +51,11 @@ def first(queue: str, tasks: list[str]) -> Place | None:
 
 def send_to_back(place: Place) -> None:
     # The tenant's row is locked last, so that one slow upload holds up no worker who serves a colleague.
-    send("UPDATE core_turn SET waiting_since = clock_timestamp() WHERE id = $1::uuid", place.id)
+    write("UPDATE core_turn SET waiting_since = clock_timestamp() WHERE id = $1::uuid", place.id)
     tenant = (new_id(), place.tenant_id, place.queue, "", WHOLE_TENANT)
-    send(_JOIN + "waiting_since = clock_timestamp()", *tenant)
+    write(_JOIN + "waiting_since = clock_timestamp()", *tenant)
 
 
 def leave(place: Place) -> None:
     """Give up a place that has no work, unless some was added since the place was read."""
-    send("DELETE FROM core_turn WHERE id = $1::uuid AND calls = $2::bigint", place.id, place.calls)
+    write("DELETE FROM core_turn WHERE id = $1::uuid AND calls = $2::bigint", place.id, place.calls)

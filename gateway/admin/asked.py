@@ -1,11 +1,9 @@
-"""What the host asked of a round, from `gateway.rounds.assembly.what_is_asked`."""
-
-from collections.abc import Mapping
-from typing import Any
+"""What the host asked of a round."""
 
 from django.utils.html import format_html_join
 
 from core.admin.panels import Table, link_to_id
+from gateway.rounds.shapes import Asked
 
 TITLE = "What the application asked for"
 _SETS = {
@@ -15,9 +13,7 @@ _SETS = {
 }
 
 
-def what_was_asked(asked: Mapping[str, Any] | None) -> Table:
-    if asked is None:
-        return Table(TITLE, [], [], "Not known: an earlier release opened this round.")
+def what_was_asked(asked: Asked) -> Table:
     query = f"{asked['query']:,} characters" if asked["query"] else "none"
     rows = [
         ("Sets of files", ", ".join(_SETS[name] for name in asked["include"]) or "none"),

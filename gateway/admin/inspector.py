@@ -15,10 +15,12 @@ from core.models import AuditEntry, Round
 from core.principal import Principal
 from gateway.admin import file_history, why_files
 from gateway.admin.asked import what_was_asked
+from gateway.rounds.records import record_of
 from intentions.models import Intention
-from intentions.opening import FREE
+from intentions.round_part import FREE
 from materials.activity import MaterialActivity
 from materials.reading import checks
+from memories.round_part import RecordedMemory
 from roles.admin.meaning import in_words
 from roles.queries import allows
 
@@ -52,9 +54,9 @@ MOST_CALLS = 500
 
 @site.panel(Round)
 def inspect(request: HttpRequest, round_: Round) -> Iterator[Table]:
-    who, record = rights.operator(request), round_.record
-    yield what_was_asked(record.get("asked"))
-    if notes := record.get("notes"):
+    who, record = rights.operator(request), record_of(round_)
+    yield what_was_asked(record["asked"])
+    if notes := record["notes"]:
         yield Table("Notes", ["The round told the application"], [[note] for note in notes])
     yield from why_files.of_round(who, round_, request.GET.get("file", "").replace("\0", "").strip())
     yield from _reading(who, round_)
@@ -70,10 +72,10 @@ def inspect(request: HttpRequest, round_: Round) -> Iterator[Table]:
 
 
 def _reading(who: Principal, round_: Round) -> Iterator[Table]:
-    record = round_.record
-    scored = zip_longest(record["fragments"], record.get("scores", ()))
-    passages = [one | {"score": score} for one, score in scored]
-    passed_over = record.get("passed_over", [])
+    record = record_of(round_)
+    scored = zip_longest(record["fragments"], record["scores"])
+    passages: list[dict[str, Any]] = [{**one, "score": score} for one, score in scored]
+    passed_over: list[dict[str, Any]] = list(map(dict, record["passed_over"]))
     named = {UUID(one["material"]) for one in (*passages, *passed_over, *record["checks"]) if one["material"]}
     labels = {str(pk): file.label for pk, file in file_history.fetch(who, named).items()}
     rows = [
@@ -107,7 +109,11 @@ def _reading(who: Principal, round_: Round) -> Iterator[Table]:
         [(name, f"{used:,}", f"{limit:,}") for name, used, limit in budgets],
     )
     found = [
-        (one["code"], labels.get(one["material"], one.get("count")), checks.check(one["code"])["message"])
+        (
+            one["code"],
+            labels.get(one["material"] or "", one.get("count")),
+            checks.check(one["code"])["message"],
+        )
         for one in record["checks"]
     ]
     if found:
@@ -119,11 +125,9 @@ def _ranges(ranges: Sequence[Sequence[int]]) -> str:
 
 
 def _memories(round_: Round) -> Table:
-    record = round_.record
-    omitted = record.get("memories_omitted", 0)
-    rows = [
-        (link_to_id(one["id"]), one["score"], _why_chosen(one, omitted)) for one in record.get("memories", ())
-    ]
+    record = record_of(round_)
+    omitted = record["memories_omitted"]
+    rows = [(link_to_id(one["id"]), one["score"], _why_chosen(one, omitted)) for one in record["memories"]]
     if "memory_budget" not in record:
         when_empty = "None: memories were off for this agent."
     elif not allows(record["role"], "memory.search"):
@@ -134,7 +138,7 @@ def _memories(round_: Round) -> Table:
     return Table("Memories", ["Memory", "Score", "Why"], rows, when_empty, note=note)
 
 
-def _why_chosen(memory: dict[str, Any], omitted: int) -> str:
+def _why_chosen(memory: RecordedMemory, omitted: int) -> str:
     if memory["pinned"]:
         return "pinned"
     if not omitted:
@@ -144,13 +148,13 @@ def _why_chosen(memory: dict[str, Any], omitted: int) -> str:
 
 def _intentions(who: Principal, round_: Round) -> Table:
     """Those that were unresolved when the round opened."""
-    record, at = round_.record, round_.created_at
-    held = record.get("brakes", {})
+    record, at = record_of(round_), round_.created_at
+    held = record["brakes"]
     outcomes = {pk: _BRAKES[brake] for brake, ids in held.items() for pk in ids}
     if record["intention"]:
         outcomes[record["intention"]] = "Offered."
     of_all = next((_BRAKES[brake] for brake, ids in held.items() if not ids), None)
-    if not record.get("asked", {}).get("intention", True):
+    if not record["asked"]["intention"]:
         of_all = "The application asked for none."
     elif round_.session.ephemeral:
         of_all = "The session is ephemeral."
@@ -159,7 +163,7 @@ def _intentions(who: Principal, round_: Round) -> Table:
     theirs = Intention.objects.visible_to(who).filter(owner=round_.owner_id, agent=round_.session.agent_id)
     waiting = theirs.filter(Q(resolved_at=None) | Q(resolved_at__gt=at), created_at__lte=at)
     ids = {*outcomes, *map(str, waiting.values_list("pk", flat=True))}
-    unknown = "It had faded, or was not among those recorded." if "brakes" in record else "Not recorded."
+    unknown = "It had faded, or was not among those recorded."
     rows = [(link_to_id(pk), of_all or outcomes.get(pk, unknown)) for pk in sorted(ids, reverse=True)]
     rows.sort(key=lambda row: row[1] != "Offered.")
     return Table("Intentions", ["Intention", "Outcome"], rows, "The agent had none for this person.")

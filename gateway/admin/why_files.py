@@ -31,7 +31,6 @@ from materials.models import (
 from materials.reading import spans
 
 LATEST = 25
-_NOT_RECORDED = "Not known: an earlier release opened this round, and did not record its request."
 _UNREAD = {"parse_pending": "it was still being parsed", "parse_failed": "it could not be read"}
 
 
@@ -124,12 +123,10 @@ class Occasion:
         )
 
     def _left_out(self, file: File) -> str:
-        asked = self.record.get("asked")
+        asked = self.record["asked"]
         if file.owner_id is None:
             collection_id = file.as_received("collection") or ""
             return self.why_not_searched(collection_id) or self._gave_nothing(file)
-        if asked is None:
-            return _NOT_RECORDED
         is_theirs = file.owner_id == self.person_id
         sets = {
             "session": is_theirs and not file.was_kept(self.at),
@@ -145,11 +142,9 @@ class Occasion:
         return self._gave_nothing(file)
 
     def why_not_searched(self, collection_id: str) -> str | None:
-        asked = self.record.get("asked")
+        asked = self.record["asked"]
         if collection_id in self.record.get("scope", {}).get("collections", ()):
             return None
-        if asked is None:
-            return _NOT_RECORDED
         # Asking for `knowledge` gives every collection that the person may read, so this is how it was then.
         if "knowledge" in asked["include"] and "scope" in self.record:
             since = " They may read it now." * (collection_id in self.readable_collections)
@@ -165,11 +160,11 @@ class Occasion:
             codes.add("parse_pending")
         elif extraction and not extraction.characters:
             codes.add("parse_failed")
-        asked = self.record.get("asked") or {}
+        asked = self.record["asked"]
         cause = next((cause for code, cause in _UNREAD.items() if code in codes), None)
-        if cause is None and asked.get("relevant_only") and asked["query"]:
+        if cause is None and asked["relevant_only"] and asked["query"]:
             cause = "none of its passages was relevant enough to the query, or fitted in the budget"
-        if cause is None and asked.get("query"):
+        if cause is None and asked["query"]:
             cause = "other passages matched the query better, and filled the budget"
         return f"It was asked for, but {cause or 'the budget ran out before it'}."
 

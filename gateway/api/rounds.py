@@ -9,9 +9,10 @@ from core.api.views import HOST_OR_PERSONAL_KEY, Answer, Endpoint, operation
 from core.errors import Problem
 from core.models import Round
 from core.monitoring import tracing
-from gateway.rounds import assembly, refusals, waiting
-from gateway.rounds.records import close_round
+from gateway.rounds import opening, refusals, shapes, waiting
+from gateway.rounds.records import close_round, record_of
 from materials.reading import checks
+from materials.round_part import Budget
 from roles.queries import Role
 
 
@@ -55,40 +56,40 @@ class RoundRecord(TypedDict):
     memories: list[DeliveredMemory]
     memories_omitted: int
     intention: UUID | None
-    budget: assembly.Budget
-    read_budget: assembly.Budget
+    budget: Budget
+    read_budget: Budget
     complete: bool
     checks: list[checks.Check]
 
 
 class RoundsEndpoint(Endpoint):
-    asked: assembly.RoundRequest | None = None
+    asked: shapes.RoundRequest | None = None
 
     @operation(
         "open_round",
-        body=assembly.RoundRequest,
+        body=shapes.RoundRequest,
         callers=HOST_OR_PERSONAL_KEY,
-        answers={201: assembly.Round},
+        answers={201: shapes.Round},
         own_transactions=True,
     )
-    def post(self, session_id: UUID, body: assembly.RoundRequest) -> Any:
+    def post(self, session_id: UUID, body: shapes.RoundRequest) -> Any:
         """Open a round: preferences, memories, role, materials and an intention, for one model turn."""
         self.asked = body
-        assembly.check_request(body)
+        body.check_limits()
         if body.wait and (body.materials or body.include or body.collections):
             with tracing.span("round.wait"):
                 waiting.wait_for_materials(self.who, session_id, body)
             self.who = self.who.later()
 
         def open_round() -> Answer:
-            opened = assembly.open_round(self.who, session_id, body)
+            opened = opening.open_round(self.who, session_id, body)
             return Answer(opened, 201, {"id": opened["id"]})
 
         return self.transact(open_round)
 
     def replay(self, reference: dict[str, Any]) -> object:
         assert self.asked is not None
-        return assembly.reopen(self.who, reference["id"], self.asked)
+        return opening.reopen(self.who, reference["id"], self.asked)
 
     def handle_exception(self, exc: Exception) -> Any:
         who = vars(self).get("who")
@@ -102,28 +103,28 @@ class RoundEndpoint(Endpoint):
     def get(self, round_id: UUID) -> Answer:
         """What a round delivered, without any text."""
         row = Round.objects.visible_to(self.who).get_or_404(pk=round_id)
-        authorised = row.authorisations.order_by("position")
+        authorised, record = row.authorisations.order_by("position"), record_of(row)
         return Answer(
-            RoundRecord(
-                id=row.pk,
-                session=row.session_id,
-                open=row.is_open(self.who.now),
-                created_at=row.created_at,
-                expires_at=row.expires_at,
-                closed_at=row.closed_at,
-                role=row.record["role"],
-                preferences=row.record["preferences"],
-                fragments=row.record["fragments"],
-                materials=[{"id": one.material_id, "delivered": one.delivered} for one in authorised],
-                collections=row.record.get("scope", {}).get("collections", []),
-                memories=row.record.get("memories", []),
-                memories_omitted=row.record.get("memories_omitted", 0),
-                intention=row.record["intention"],
-                budget=row.record["budget"],
-                read_budget={"limit": row.read_budget, "used": row.read_used},
-                complete=not row.record["checks"],
-                checks=[checks.from_record(one) for one in row.record["checks"]],
-            )
+            {
+                "id": row.pk,
+                "session": row.session_id,
+                "open": row.is_open(self.who.now),
+                "created_at": row.created_at,
+                "expires_at": row.expires_at,
+                "closed_at": row.closed_at,
+                "role": record["role"],
+                "preferences": record["preferences"],
+                "fragments": record["fragments"],
+                "materials": [{"id": one.material_id, "delivered": one.delivered} for one in authorised],
+                "collections": record["scope"].get("collections", []),
+                "memories": record["memories"],
+                "memories_omitted": record["memories_omitted"],
+                "intention": record["intention"],
+                "budget": record["budget"],
+                "read_budget": {"limit": row.read_budget, "used": row.read_used},
+                "complete": not record["checks"],
+                "checks": [checks.from_record(one) for one in record["checks"]],
+            }
         )
 
     @operation("close_round", callers=HOST_OR_PERSONAL_KEY, answers={204: None})

@@ -11,7 +11,8 @@ from core.principal import Principal
 from core.schemas import parse
 from gateway import tools
 from gateway.mcp.conversation import Conversation
-from gateway.rounds import assembly, records, refusals
+from gateway.rounds import opening, records, refusals
+from gateway.rounds.shapes import RoundRequest
 
 # The client names no conversation, so a connection has one session, which ends after this much quiet.
 IDLE_SECONDS = 3600
@@ -36,8 +37,8 @@ class HostedConversation(Conversation):
     def open_round(self, request: Mapping[str, Any]) -> Mapping[str, Any]:
         who, asked = self._who, None
         try:
-            asked = valid = parse(assembly.RoundRequest, dict(request))
-            return retry_races(who.tenant_id, lambda: assembly.open_round(who, self._session().id, valid))
+            asked = valid = parse(RoundRequest, dict(request))
+            return retry_races(who.tenant_id, lambda: opening.open_round(who, self._session().id, valid))
         except Problem as refusal:
             refusals.record(who, retry_races(who.tenant_id, self._session).id, asked, refusal)
             raise

@@ -1,9 +1,7 @@
-"""What a session's agent has proposed and the person has not decided.
+"""What a session's agent has proposed and the person has not decided, of every kind."""
 
-The statement that locks the session also says which kinds have anything waiting, so most rounds ask no more.
-"""
-
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, QuerySet
@@ -12,32 +10,66 @@ from core import domains
 from core.actions import sessions
 from core.actions.sessions import LiveSession
 from core.database import prepared
-from core.database.statements import Later
-from core.domains import ConfirmationKind, Pending
+from core.domains import Pending
 from core.models import ConfirmationStatus
 from core.principal import Principal
+from core.rounds import Delivery, Part, Reads
+from memories.models import FEATURE as MEMORIES
+from memories.round_part import MemoryFields
 
-Kinds = list[ConfirmationKind[Any]]
+
+class LockedSession(NamedTuple):
+    session: LiveSession
+    waiting_kinds: frozenset[str]
 
 
-@prepared.rows(lambda *columns: columns)
-def _lock_session(who: Principal, session_id: UUID) -> QuerySet[Any, Any]:
+def _locked(*columns: Any) -> LockedSession:
+    width = len(LiveSession._fields)
+    kinds = zip(domains.confirmation_kinds(), columns[width:], strict=True)
+    return LockedSession(
+        LiveSession._make(columns[:width]), frozenset(kind.model.kind for kind, waits in kinds if waits)
+    )
+
+
+@prepared.rows(_locked)
+def lock_session(who: Principal, session_id: UUID) -> QuerySet[Any, Any]:
+    """Lock a live session. It also says which kinds have anything waiting, so most rounds ask no more."""
     waiting = {"session_id": session_id, "status": ConfirmationStatus.PENDING}
     has_any = [Exists(kind.model._default_manager.filter(**waiting)) for kind in domains.confirmation_kinds()]
     return sessions.locking_live(who, session_id).values_list(*LiveSession._fields, *has_any)
 
 
-def use_session(who: Principal, session_id: UUID) -> tuple[LiveSession, Kinds]:
-    rows, width = _lock_session(who, session_id), len(LiveSession._fields)
-    session = sessions.note_use(who, session_id, [LiveSession._make(row[:width]) for row in rows])
-    return session, [
-        kind for kind, has_any in zip(domains.confirmation_kinds(), rows[0][width:], strict=True) if has_any
-    ]
+class PendingPart(Part[MemoryFields]):
+    def gather(self) -> Reads:
+        self.reads = [
+            kind.pending(self.agent)
+            for kind in domains.confirmation_kinds()
+            if kind.model.kind in self.opening.waiting_kinds
+            and (not kind.tools or any(map(self.opening.allows, kind.tools)))
+        ]
+        return self.reads
 
+    def deliver(self) -> Delivery:
+        return self._delivery([one for read in self.reads for one in read.result])
 
-def ask_for(agent: Principal, kinds: Kinds) -> Later[list[Pending]]:
-    """Newest first."""
-    asked = [kind.ask_for_pending(agent) for kind in kinds]
-    return lambda: sorted(
-        (one for found in asked for one in found()), key=lambda one: one["id"], reverse=True
-    )
+    def deliver_again(self, record: Any, *, is_open: bool) -> Delivery:
+        """Ids sort by time, so this leaves out what was asked since."""
+        waiting = [one for read in self.gather() for one in read.run()]
+        return self._delivery([one for one in waiting if one["id"] < self.agent.required_round_id])
+
+    def _delivery(self, found: list[Pending]) -> Delivery:
+        found.sort(key=lambda one: one["id"], reverse=True)
+        data = {"unconfirmed": self._unconfirmed(found)} if MEMORIES in self.agent.features else {}
+        return Delivery(answer={"pending": found}, data=data)
+
+    def _unconfirmed(self, newest_first: list[Pending]) -> list[dict[str, Any]]:
+        """The proposed memories that the model is reminded of, within a second `memory_budget`."""
+        if self.agent.mixes_chats:
+            return []
+        proposed = [one for one in newest_first if one["kind"] == "memory" and one["text"]]
+        spent = accumulate(len(one["text"]) for one in proposed)
+        return [
+            {"id": one["id"], "text": one["text"], "replaces": one["memory"]}
+            for one, used in zip(proposed, spent, strict=True)
+            if used <= self.request.memory_budget
+        ]

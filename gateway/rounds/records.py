@@ -1,19 +1,24 @@
-"""The life of a round. `gateway.rounds.assembly` fills it."""
+"""A round's row: storing it, finding the open one, and closing it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import timedelta
+from typing import Any, cast
 from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
 
+from core.actions import exposure
 from core.auth import credentials
 from core.database import prepared, statements
 from core.models import Round
 from core.principal import Principal
 from core.records import audit
 from core.records.activity import CoreActivity
+from core.rounds import Delivery, Opening
+from gateway.rounds.shapes import Record, RoundRequest, what_is_asked
+from roles.queries import Role
 
 
 @prepared.update
@@ -21,40 +26,37 @@ def _close_earlier_rounds(agent: Principal) -> prepared.Changes:
     return Round.objects.visible_to(agent).filter(closed_at=None), {"closed_at": agent.now}
 
 
-def begin(who: Principal, agent: Principal, *, concurrent: bool) -> credentials.Issued:
-    """The writes that need not wait for what the round delivers. Gives its token."""
-    if not concurrent:
+def store(
+    who: Principal, opening: Opening[RoundRequest], role: Role, deliveries: Sequence[Delivery]
+) -> credentials.Issued:
+    """Write the round's row and its entry in the audit trail, and give its token."""
+    agent, request, round_id = opening.agent, opening.request, opening.agent.required_round_id
+    if not request.concurrent:
         _close_earlier_rounds(agent)
-    opener = replace(who, round_id=agent.required_round_id)
-    statements.insert(
-        audit.entry(
-            opener,
-            CoreActivity.ROUND_OPENED,
-            "round",
-            agent.required_round_id,
-            person_id=agent.required_person_id,
-        )
+    if request.exposed:
+        exposure.expose_own_session(agent)
+    notes = [note for one in deliveries for note in one.answer.get("notes", ())]
+    record: dict[str, Any] = {"asked": what_is_asked(request), "role": role, "notes": notes}
+    for delivery in deliveries:
+        record |= delivery.record
+    row = Round(
+        id=round_id,
+        tenant_id=agent.tenant_id,
+        created_at=agent.now,
+        owner_id=agent.required_person_id,
+        session_id=agent.required_session_id,
+        role=agent.role,
+        expires_at=agent.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS),
+        read_budget=request.read_budget,
+        record=record,
     )
-    expires_at = who.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS)
-    return credentials.issue_token(
-        agent, agent.required_session_id, agent.role, agent.required_round_id, expires_at
-    )
+    statements.insert(row)
+    audit.record(replace(who, round_id=round_id), CoreActivity.ROUND_OPENED, row)
+    return credentials.issue_token(agent, row.session_id, row.role, round_id, row.expires_at)
 
 
-def store(agent: Principal, expires_at: datetime, read_budget: int, record: dict[str, Any]) -> None:
-    statements.insert(
-        Round(
-            id=agent.required_round_id,
-            tenant_id=agent.tenant_id,
-            created_at=agent.now,
-            owner_id=agent.required_person_id,
-            session_id=agent.required_session_id,
-            role=agent.role,
-            expires_at=expires_at,
-            read_budget=read_budget,
-            record=record,
-        )
-    )
+def record_of(row: Round) -> Record:
+    return cast("Record", row.record)
 
 
 def close_round(who: Principal, round_id: UUID) -> None:

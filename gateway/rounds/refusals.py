@@ -15,7 +15,7 @@ from core.models import Session
 from core.principal import Principal
 from core.records import audit
 from gateway.activity import RoundActivity
-from gateway.rounds.assembly import RoundRequest, what_is_asked
+from gateway.rounds.shapes import RoundRequest, what_is_asked
 
 
 def record(who: Principal, session_id: UUID, request: RoundRequest | None, refusal: Problem) -> None:

@@ -8,13 +8,14 @@ from django.conf import settings
 from django.db import connection
 
 from core.actions import sessions
+from core.database import batches
 from core.database.tenancy import in_tenant
 from core.errors import NotFound
 from core.ids import new_id
 from core.models import Session
 from core.principal import Principal
 from core.services import stopping
-from gateway.rounds.assembly import RoundRequest
+from gateway.rounds.shapes import RoundRequest
 from materials import queries
 from materials.reading import selecting
 from materials.reading.sources import Source
@@ -47,10 +48,10 @@ def _materials_ready(who: Principal, session_id: UUID, request: RoundRequest) ->
         if session is None:
             return True  # opening the round says what is wrong
         agent = sessions.LiveSession.of(session).agent_in(who, session.role, new_id())
+        selector = selecting.Selector(agent, request.materials, request.include, request.collections)
+        batches.run_together(selector.reads)
         try:
-            selected = selecting.ask_for_selection(
-                agent, request.materials, request.include, request.collections
-            )()
+            selected = selector.select()
         except NotFound:
             return True  # likewise, unless this is a repeat, whose first round has bound the material
         # Only for collections that are named: a sync must not hold up every round that includes `knowledge`.

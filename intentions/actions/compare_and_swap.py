@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from core.database import statements
-from core.database.tenancy import advisory_lock
+from core.database.batches import Statement
+from core.database.tenancy import locking
 from core.errors import Conflict
 from core.models import AuditEntry
 from core.models.records import Activity
@@ -27,7 +28,11 @@ class LostRace(Conflict):
 
 
 def lock_intentions(person_id: UUID) -> None:
-    advisory_lock("intentions", person_id)
+    locking_intentions(person_id).run()
+
+
+def locking_intentions(person_id: UUID) -> Statement[Any]:
+    return locking("intentions", person_id)
 
 
 def next_date_updated(who: Principal, intention: IntentionState) -> datetime:

@@ -1,4 +1,4 @@
-"""Offering a round one want. This is on the round's path, so it waits for PostgreSQL only once."""
+"""Offering a round one intention. This is on the round's path, so its writes are prepared."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -9,34 +9,31 @@ from core.database import prepared, statements
 from core.ids import new_id
 from core.principal import Principal
 from core.records import events
-from intentions import queries
 from intentions.actions import compare_and_swap
 from intentions.activity import IntentionActivity
 from intentions.models import Intention
-from intentions.queries import IntentionState
+from intentions.queries import IntentionState, Offerable
 
 
-def offer(agent: Principal) -> IntentionState | None:
-    """Offer this round at most one want, and start its cooldown."""
-    person_id = agent.required_person_id
-    compare_and_swap.lock_intentions(person_id)
-    for intention, cooldown, min_gap in queries.lock_offerable(agent):
-        offered = intention._replace(
-            last_surfaced_at=agent.now,
-            surfacings=intention.surfacings + 1,
-            offers_left=intention.offers_left - 1,
-            cooling_until=agent.now + timedelta(seconds=cooldown),
-            gap_until=agent.now + timedelta(seconds=min_gap),
-            date_updated=compare_and_swap.next_date_updated(agent, intention),
-        )
-        _count_offer(agent, offered.pk, offered.date_updated)
-        _start_gap(agent)
-        statements.flush()
-        compare_and_swap.record(agent, IntentionActivity.OFFERED, offered)
-        events.publish(agent, "intention.offered", person_id, offered.pk)
-        statements.flush()
-        return offered
-    return None
+def as_offered(agent: Principal, offerable: Offerable) -> IntentionState:
+    """How a locked intention stands once `record_offer` has run."""
+    intention = offerable.intention
+    return intention._replace(
+        last_surfaced_at=agent.now,
+        surfacings=intention.surfacings + 1,
+        offers_left=intention.offers_left - 1,
+        cooling_until=agent.now + timedelta(seconds=offerable.cooldown_seconds),
+        gap_until=agent.now + timedelta(seconds=offerable.min_gap_seconds),
+        date_updated=compare_and_swap.next_date_updated(agent, intention),
+    )
+
+
+def record_offer(agent: Principal, offered: IntentionState) -> None:
+    """Count the offer, and start its cooldown and the minimum gap."""
+    _count_offer(agent, offered.pk, offered.date_updated)
+    _start_gap(agent)
+    compare_and_swap.record(agent, IntentionActivity.OFFERED, offered)
+    events.publish(agent, "intention.offered", offered.owner_id, offered.pk)
 
 
 @prepared.update
@@ -51,7 +48,7 @@ def _count_offer(agent: Principal, intention_id: UUID, date_updated: datetime) -
 
 
 def _start_gap(agent: Principal) -> None:
-    statements.send(
+    statements.write(
         """
         INSERT INTO intentions_lastoffer (id, tenant_id, owner_id, agent_id, created_at, offered_at)
         VALUES ($1::uuid, $2::uuid, $3::uuid, $4::uuid, $5::timestamptz, $5::timestamptz)

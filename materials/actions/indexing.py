@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pgvector import Vector
 
-from core.database.statements import send
+from core.database.statements import write
 from core.database.tenancy import in_tenant
 from core.principal import Principal
 from core.services import jobs
@@ -121,7 +121,7 @@ def _reindex_keywords(lease: jobs.Lease[Extraction]) -> None:
         queries.lock_collections([material.collection_id])
         if lease.lock():
             extraction.save(update_fields=["context_lengths", "keyword_index"])
-            send(
+            write(
                 """
                 UPDATE materials_passage AS passage SET context = new.context
                 FROM unnest($1::uuid[], $2::text[]) AS new (id, context)
@@ -149,7 +149,7 @@ REINDEXING = jobs.Kind(
 
 
 def _store(passage_ids: list[UUID], vectors: Vectors, model: str) -> None:
-    send(
+    write(
         """
         UPDATE materials_passage AS passage SET embedding = new.embedding, embedding_model = $1::text
         FROM unnest($2::uuid[], $3::vector[]) AS new (id, embedding) WHERE passage.id = new.id

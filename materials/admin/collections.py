@@ -11,6 +11,7 @@ from core.admin.base import TenantSafeAdmin
 from core.admin.operations import DeleteOperation, Done, Operation, RowOperation, field_of
 from core.admin.panels import Panel, Table, link_to, url_of
 from core.admin.site import site
+from core.database import batches
 from core.errors import Invalid
 from core.models import Group
 from core.principal import Principal, Standing
@@ -18,7 +19,7 @@ from core.templatetags.untrusted import reveal
 from materials import queries
 from materials.actions import collections
 from materials.models import Collection, Material, ParseStatus, Publication, ReviewPolicy
-from materials.reading import choosing, opening
+from materials.reading import choosing, delivering, fragments
 from materials.reading.selecting import Selection
 from search.query import MAX_QUERY_CHARACTERS, Query
 
@@ -120,18 +121,21 @@ class TryQuestion(RowOperation[Collection]):
         if not self.is_bound or self.errors:
             return []
         given, selection = self.cleaned_data, Selection(self.who, collection_ids=[self.row.pk])
-        query = Query(given["question"], given["context"], relevant_only=given["relevant_only"])
-        choice = choosing.ask_for(selection, query, given["budget"])()
-        share = opening.ask_for_share(selection, choice)()
+        query = Query(given["question"], given["context"])
+        chooser = choosing.Chooser(selection, query, given["budget"], relevant_only=given["relevant_only"])
+        batches.run_together(chooser.reads)
+        choice = chooser.choose()
+        delivered = fragments.fetch(choice.picks)
+        missing = delivering.what_is_missing(selection, choice, delivered)
         passages = [
             (
                 link_to(Material, one["source"]["id"], one["source"]["name"]),
                 reveal(one["context"]),
                 reveal(one["text"]),
             )
-            for one in share.fragments
+            for one in delivered
         ]
-        found = dict.fromkeys((one["code"], one.get("count"), one["message"]) for one in share.checks)
+        found = dict.fromkeys((one["code"], one.get("count"), one["message"]) for one in missing)
         return [
             Table("Passages, best first", ["Document", "Context", "Text"], passages, "Nothing was found."),
             Table("Checks", ["Code", "Count", "Meaning"], list(found)),

@@ -1,8 +1,8 @@
 """Everything that keeps an answer from being the whole truth. Messages are ours, and quote no file."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any, Literal, NotRequired
+from collections.abc import Collection, Iterable
+from typing import Literal, NotRequired
 from uuid import UUID
 
 from typing_extensions import TypedDict
@@ -27,6 +27,7 @@ Code = Literal[
 ]
 # Of a set's materials that gave nothing, a check names this many. More are counted.
 MOST_NAMED = 10
+MOST_NAMED_IN_A_GROUP = 20
 
 _MESSAGES: dict[Code, str] = {
     "budget_exceeded": "Not everything fitted in the budget.",
@@ -65,12 +66,45 @@ def check(code: Code, material_id: UUID | None = None, *, count: int = 0) -> Che
     return found
 
 
-def for_record(found: Check) -> dict[str, Any]:
-    return {name: value for name, value in found.items() if name in ("code", "material", "count")}
+class RecordedCheck(TypedDict):
+    code: Code
+    material: str | None
+    count: NotRequired[int]
 
 
-def from_record(recorded: Mapping[str, Any]) -> Check:
-    return check(recorded["code"], recorded["material"], count=recorded.get("count", 0))
+def for_record(found: Check) -> RecordedCheck:
+    recorded = RecordedCheck(code=found["code"], material=found["material"] and str(found["material"]))
+    if "count" in found:
+        recorded["count"] = found["count"]
+    return recorded
+
+
+def from_record(recorded: RecordedCheck) -> Check:
+    material_id = UUID(recorded["material"]) if recorded["material"] else None
+    return check(recorded["code"], material_id, count=recorded.get("count", 0))
+
+
+def grouped(found: list[Check]) -> list[object]:
+    """For the model: checks of one code become one entry, with what tells them apart under `materials`."""
+    by_code: dict[str, list[Check]] = {}
+    for one in found:
+        by_code.setdefault(one["code"], []).append(one)
+    return [
+        {
+            "code": code,
+            "message": same[0]["message"],
+            "count": sum(one.get("count", 1) for one in same),
+            "materials": [_particulars(one) for one in same if one["material"]][:MOST_NAMED_IN_A_GROUP],
+        }
+        if len(same) > 1
+        else same[0]
+        for code, same in by_code.items()
+    ]
+
+
+def _particulars(found: Check) -> object:
+    more = {name: value for name, value in found.items() if name in ("gaps", "failure")}
+    return {"material": found["material"], **more} if more else found["material"]
 
 
 def bounded(found: list[Check], always_named: Collection[UUID]) -> list[Check]:

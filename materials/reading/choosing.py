@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from core.database.statements import Later, ready
 from core.errors import check_limit
 from materials.reading import checks, ranking
 from materials.reading.fragments import Pick
@@ -25,23 +24,31 @@ class Choice(NamedTuple):
     scores: Mapping[Pick, float] = {}
 
 
-def ask_for(selection: Selection, query: Query, budget: int) -> Later[Choice]:
-    """If all fits, all comes; otherwise the query picks, or else the first text comes."""
-    everything_fits = selection.characters <= budget
-    if not query or (everything_fits and not query.relevant_only):
-        in_order = selection.in_order() if selection.segments else selection.loose
-        found = checks.on_indexing(selection.loose) if query else []
-        return ready(Choice(_in_order(in_order, budget), found, everything_fits))
-    named = sum(source.passages for source in selection.named if source.characters)
-    check_limit("materials", named, "SAYSO_MAX_SEARCHED_PASSAGES", "passages searched in a round")
-    asked = ranking.ask_for(selection, query, budget // SHORT_PASSAGE + MISFITS)
+class Chooser:
+    """If all fits, all comes; otherwise the query picks, or else the first text comes.
 
-    def choose() -> Choice:
-        ranked = asked()
-        picks, ran_out = _best_within(ranked.best_first, budget)
-        return Choice(picks, ranked.checks, query.relevant_only and not ran_out, ranked.scores)
+    Run its `reads`, and then call `choose`.
+    """
 
-    return choose
+    def __init__(self, selection: Selection, query: Query, budget: int, *, relevant_only: bool) -> None:
+        self.selection, self.query, self.budget = selection, query, budget
+        self.search = None
+        if query and (selection.characters > budget or relevant_only):
+            named = sum(source.passages for source in selection.named if source.characters)
+            check_limit("materials", named, "SAYSO_MAX_SEARCHED_PASSAGES", "passages searched in a round")
+            wanted = budget // SHORT_PASSAGE + MISFITS
+            self.search = ranking.Search(selection, query, wanted, relevant_only=relevant_only)
+        self.reads = self.search.reads if self.search else []
+
+    def choose(self) -> Choice:
+        selection = self.selection
+        if self.search is None:
+            in_order = selection.in_order() if selection.segments else selection.loose
+            found = checks.on_indexing(selection.loose) if self.query else []
+            return Choice(_in_order(in_order, self.budget), found, selection.characters <= self.budget)
+        ranked = self.search.rank()
+        picks, ran_out = _best_within(ranked.best_first, self.budget)
+        return Choice(picks, ranked.checks, self.search.relevant_only and not ran_out, ranked.scores)
 
 
 def _in_order(readable: Iterable[Source], budget: int) -> list[Pick]:

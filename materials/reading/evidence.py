@@ -72,7 +72,7 @@ class Delivered:
 
     def __init__(self, source: Source) -> None:
         picks = [Pick(source, start, end) for start, end in source.delivered]
-        self.stretches = [_Stretch.of(pieces) for pieces in fragments.ask_for_pieces_of(picks)() if pieces]
+        self.stretches = [_Stretch.of(pieces) for pieces in fragments.read_picks(picks).run() if pieces]
 
     def locate(self, quote: str) -> Location | None:
         wanted = normalise(quote)
@@ -110,5 +110,5 @@ def _delivered_in_session(agent: Principal) -> Iterator[str]:
         wanted = [
             (extraction_id, bytes(ends), start, end) for start, end in spans.merge(ranges[extraction_id])
         ]
-        for pieces in fragments.ask_for_pieces(wanted)():
+        for pieces in fragments.read_pieces(wanted).run():
             yield fragments.with_context(pieces)

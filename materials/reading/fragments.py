@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from core.database.pipeline import Rows
-from core.database.statements import Later, ready, send
+from core.database.batches import Rows, Statement
 from core.database.tenancy import Overtaken
 from materials.models import Lifetime
 from materials.reading import spans
@@ -62,15 +62,12 @@ class Piece(NamedTuple):
 Wanted = tuple[UUID, bytes, int, int]
 
 
-def ask_for_pieces(wanted: Sequence[Wanted]) -> Later[list[list[Piece]]]:
-    """For each (extraction, its passage ends, start, end), that text. Nothing, if it was just deleted."""
-    if not wanted:
-        return ready([])
+def read_pieces(wanted: Sequence[Wanted]) -> Statement[list[list[Piece]]]:
+    """The read of the text of each (extraction, its passage ends, start, end). Empty if just deleted."""
     bounds = [
         spans.unpack_ends(ends).searchsorted([start, end - 1], side="right") for _, ends, start, end in wanted
     ]
-    rows = send(
-        """
+    sql = """
         SELECT wanted.number, passage.start, passage.page, passage.text, passage.context
         FROM unnest($1::uuid[], $2::int[], $3::int[])
              WITH ORDINALITY AS wanted (extraction_id, first, last, number),
@@ -79,12 +76,13 @@ def ask_for_pieces(wanted: Sequence[Wanted]) -> Later[list[list[Piece]]]:
             WHERE extraction_id = wanted.extraction_id AND position BETWEEN wanted.first AND wanted.last
             ORDER BY position
         ) AS passage
-        """,
+    """
+    values = (
         [extraction_id for extraction_id, *_ in wanted],
         [int(first) for first, _ in bounds],
         [int(last) for _, last in bounds],
     )
-    return lambda: _trimmed(wanted, rows())
+    return Statement(sql if wanted else "", values, partial(_trimmed, wanted))
 
 
 def _trimmed(wanted: Sequence[Wanted], passages: Rows) -> list[list[Piece]]:
@@ -101,30 +99,25 @@ def with_context(pieces: list[Piece]) -> str:
     return "\n".join([*(piece.context for piece in pieces[:1]), "".join(piece.text for piece in pieces)])
 
 
-def ask_for_pieces_of(picks: Sequence[Pick]) -> Later[list[list[Piece]]]:
-    return ask_for_pieces(
+def read_picks(picks: Sequence[Pick]) -> Statement[list[list[Piece]]]:
+    return read_pieces(
         [(source.parsed.id, source.parsed.passage_ends, start, end) for source, start, end, _ in picks]
     )
 
 
-def ask_for(picks: Sequence[Pick], *, by_page: bool = True) -> Later[list[Fragment]]:
+def from_pieces(picks: Sequence[Pick], found: list[list[Piece]], *, by_page: bool = True) -> list[Fragment]:
     """The picks as fragments, in order. By page, each fragment lies on the one page that it names."""
-    asked = ask_for_pieces_of(picks)
-
-    def fragments() -> list[Fragment]:
-        if not all(found := asked()):
-            raise Overtaken
-        return [
-            _fragment(pick, list(run))
-            for pick, pieces in zip(picks, found, strict=True)
-            for _, run in groupby(pieces, key=lambda piece: by_page and piece.page)
-        ]
-
-    return fragments
+    if not all(found):
+        raise Overtaken
+    return [
+        _fragment(pick, list(run))
+        for pick, pieces in zip(picks, found, strict=True)
+        for _, run in groupby(pieces, key=lambda piece: by_page and piece.page)
+    ]
 
 
 def fetch(picks: Sequence[Pick], *, by_page: bool = True) -> list[Fragment]:
-    return ask_for(picks, by_page=by_page)()
+    return from_pieces(picks, read_picks(picks).run(), by_page=by_page)
 
 
 def _fragment(pick: Pick, pieces: list[Piece]) -> Fragment:

@@ -16,8 +16,8 @@ from django.utils.functional import cached_property
 from numpy.typing import NDArray
 from pgvector import Vector
 
-from core.database import prepared, statements
-from core.database.statements import Later, ready
+from core.database import prepared
+from core.database.batches import Rows, Statement
 from core.database.tenancy import Overtaken
 from core.monitoring import tracing
 from materials.context import indexed_text
@@ -29,7 +29,7 @@ from materials.reading.sources import Source
 from search import keywords, ranking, reranking
 from search.embeddings import get_embedder
 from search.embeddings.base import Vectors
-from search.packed import Directory, Sketches
+from search.packed import Directory
 from search.query import Query, Question
 from search.ranking import Scores
 
@@ -45,35 +45,6 @@ class Ranked(NamedTuple):
     checks: list[checks.Check]
     # Of the passages that have been taken so far.
     scores: dict[Pick, float]
-
-
-def ask_for(selection: Selection, query: Query, wanted: int) -> Later[Ranked]:
-    """Gives at least `wanted` passages, if there are as many."""
-    if not selection.with_text or (query.relevant_only and query.asks_nothing):
-        return ready(Ranked(iter(()), [], {}))
-    searched, left_out = _within_limit(selection)
-    search = Search(selection, searched, wanted)
-    embedded = all(question.vector is not None for question in query.questions)
-    asked = [search.ask(one, relevant_only=query.relevant_only) for one in query.questions]
-
-    found = checks.on_indexing(searched, query_embedded=embedded)
-    unindexed = [
-        one for one in selection.segments if not embedded or one.embedded_with != get_embedder().model
-    ]
-    counts: dict[checks.Code, int] = {
-        "index_pending": sum(segment.documents for segment in unindexed),
-        "search_cut": left_out,
-    }
-    found += [checks.check(code, count=count) for code, count in counts.items() if count]
-    found += [checks.check("query_cut")] * query.is_cut
-
-    def rank() -> Ranked:
-        rankings, scores = [best_first() for best_first in asked], dict[Pick, float]()
-        if reranking.is_on():
-            rankings[0] = _reranked(query.questions[0], rankings[0])
-        return Ranked(_in_turns(rankings, scores), found, scores)
-
-    return rank
 
 
 def _within_limit(selection: Selection) -> tuple[list[Source], int]:
@@ -111,15 +82,51 @@ def keyword_indexes(extraction_ids: list[UUID]) -> QuerySet[Any, Any]:
 
 
 class Search:
-    """Texts and their passages are numbered through the loose materials, and on through the segments."""
+    """One query's search of a selection. Run its `reads`, and then call `rank`.
 
-    def __init__(self, selection: Selection, loose: Sequence[Source], wanted: int) -> None:
-        self.selection, self.loose, self.wanted = selection, loose, wanted
-        self._indexes = keyword_indexes.ask([source.parsed.id for source in loose]) if loose else ready([])
-        self._sketches: Iterator[Sketches] | None = segments.ask_for_sketches(selection.segments)
+    Texts and their passages are numbered through the loose materials, and on through the segments.
+    """
+
+    def __init__(
+        self, selection: Selection, query: Query, wanted: int, *, relevant_only: bool = False
+    ) -> None:
+        self.selection, self.query, self.wanted, self.relevant_only = selection, query, wanted, relevant_only
+        self.loose, self._left_out = _within_limit(selection)
         self.directories: list[Directory] = []
-        self._sources = dict(enumerate(loose))
-        statements.flush()
+        self._sources = dict(enumerate(self.loose))
+        is_idle = not selection.with_text or (relevant_only and query.asks_nothing)
+        self._cosines = {
+            question: read_cosines(selection.who.tenant_id, self.loose, question.vector)
+            for question in (() if is_idle else query.questions)
+        }
+        self._indexes = keyword_indexes.statement([source.parsed.id for source in self.loose])
+        self.reads: list[Statement[Any]] = [] if is_idle else [self._indexes, *self._cosines.values()]
+
+    def rank(self) -> Ranked:
+        """Gives at least `wanted` passages, if there are as many."""
+        if not self._cosines:
+            return Ranked(iter(()), [], {})
+        rankings, scores = list(map(self._best_first, self._cosines)), dict[Pick, float]()
+        if reranking.is_on():
+            rankings[0] = _reranked(self.query.questions[0], rankings[0])
+        return Ranked(_in_turns(rankings, scores), self._checks(), scores)
+
+    def _checks(self) -> list[checks.Check]:
+        embedded = all(question.vector is not None for question in self._cosines)
+        unindexed = [
+            one
+            for one in self.selection.segments
+            if not embedded or one.embedded_with != get_embedder().model
+        ]
+        counts: dict[checks.Code, int] = {
+            "index_pending": sum(segment.documents for segment in unindexed),
+            "search_cut": self._left_out,
+        }
+        return [
+            *checks.on_indexing(self.loose, query_embedded=embedded),
+            *(checks.check(code, count=count) for code, count in counts.items() if count),
+            *[checks.check("query_cut")] * self.query.is_cut,
+        ]
 
     @cached_property
     def firsts(self) -> Numbers:
@@ -134,45 +141,39 @@ class Search:
     def packed_ids(self) -> NDArray[np.void]:
         return np.concatenate([one.ids for one in self.directories])
 
-    def ask(self, question: Question, *, relevant_only: bool = False) -> Later[Iterator[tuple[Pick, float]]]:
-        cosines = ask_for_cosines(self.selection.who.tenant_id, self.loose, question.vector)
-        statements.flush()
-        return lambda: self._best_first(question, cosines, relevant_only)
-
-    def _best_first(
-        self, question: Question, cosines: Later[Scores], relevant_only: bool
-    ) -> Iterator[tuple[Pick, float]]:
-        keyword, likeness = self._measure(question, cosines)
+    def _best_first(self, question: Question) -> Iterator[tuple[Pick, float]]:
+        keyword, likeness = self._measure(question)
         if self.directories:
             scores = self._score_in_parts(keyword, likeness)
             numbers, raised = self._look_closer(question, keyword, likeness, scores)
         else:
             scores = ranking.score(keyword, likeness)
             numbers, raised = np.arange(scores.size), ranking.with_neighbours(scores, self.firsts)
-        if relevant_only:
+        if self.relevant_only:
             bearing = ranking.are_relevant(scores, keyword, likeness, self.firsts)[numbers]
             numbers, raised = numbers[bearing], raised[bearing]
         order = ranking.best_first(raised)
         return self._picks(numbers[order], raised[order])
 
-    def _measure(self, question: Question, cosines: Later[Scores]) -> tuple[Scores, Scores]:
+    def _measure(self, question: Question) -> tuple[Scores, Scores]:
         """Every passage's keyword score, and its likeness or an estimate of that."""
-        stored = dict(self._indexes())
+        stored = dict(self._indexes.result)
         if len(stored) < len(self.loose):
             raise Overtaken
         estimates = self._estimate(question.vector)
-        postings = segments.ask_for_postings(self.selection.segments, self.directories, question.wanted)
-        indexes = [*(stored[source.parsed.id] for source in self.loose), *postings()]
-        every = np.concatenate([cosines(), *estimates], dtype=np.float32 if estimates else None)
+        postings = segments.postings_of(self.selection.segments, self.directories, question.wanted)
+        indexes = [*(stored[source.parsed.id] for source in self.loose), *postings]
+        every = np.concatenate(
+            [self._cosines[question].result, *estimates], dtype=np.float32 if estimates else None
+        )
         likeness = every if question.vector is None else get_embedder().likeness(every)
         return keywords.keyword_scores(indexes, question.wanted), likeness
 
     def _estimate(self, vector: Vectors | None) -> list[Scores]:
         """Each segment's cosines. Sketches are too large to keep, so another question reads them again."""
-        in_use, estimates = self.selection.segments, list[Scores]()
-        sketches = self._sketches or segments.ask_for_sketches(in_use)
-        self._sketches, self.directories = None, []
-        for segment, sketch in zip(in_use, sketches, strict=True):
+        self.directories, estimates = [], list[Scores]()
+        for segment in self.selection.segments:
+            sketch = segments.sketches_of(segment)
             self.directories.append(sketch.directory())
             estimates.append(
                 sketch.estimate_cosines(vector)
@@ -268,26 +269,23 @@ class Search:
             self._sources[by_id[source.parsed.id]] = self.selection.same_as(source)
 
 
-def ask_for_cosines(tenant_id: UUID, sources: Sequence[Source], vector: Vectors | None) -> Later[Scores]:
-    """One for each passage, in order. NaN where this model made no vector, or the passage has just gone."""
-    if not sources:
-        return ready(np.empty(0, np.float32))
+def read_cosines(tenant_id: UUID, sources: Sequence[Source], vector: Vectors | None) -> Statement[Scores]:
+    """The read of each passage's cosine, in order. NaN without a vector of this model, or if just gone."""
+
+    def end_to_end(rows: Rows) -> Scores:
+        each = [cosines or [np.nan] * one.passages for one, (cosines,) in zip(sources, rows, strict=True)]
+        return np.concatenate(each) if each else np.empty(0, np.float32)
+
     # The vectors have unit length, so their inner product is their cosine.
     # With the tenant named, row-level security checks it once instead of for each passage.
-    rows = statements.send(
-        """
+    sql = """
         SELECT ARRAY(
             SELECT coalesce(CASE WHEN embedding_model = $3::text THEN -(embedding <#> $4::vector) END, 'NaN')
             FROM materials_passage WHERE tenant_id = $1::uuid AND extraction_id = extraction.id
             ORDER BY position
         )
         FROM unnest($2::uuid[]) WITH ORDINALITY AS extraction (id, number) ORDER BY number
-        """,
-        tenant_id,
-        [source.parsed.id for source in sources],
-        get_embedder().model,
-        None if vector is None else Vector(vector).to_binary(),
-    )
-    return lambda: np.concatenate(
-        [cosines or [np.nan] * source.passages for source, (cosines,) in zip(sources, rows(), strict=True)]
-    )
+    """
+    ids = [source.parsed.id for source in sources]
+    values = (tenant_id, ids, get_embedder().model, None if vector is None else Vector(vector))
+    return Statement(sql if sources else "", values, end_to_end)

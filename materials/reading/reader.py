@@ -5,7 +5,7 @@ from core.principal import Principal
 from core.records import audit
 from materials.activity import MaterialActivity
 from materials.models import Authorisation
-from materials.reading import opening, selecting, sources, spans
+from materials.reading import delivering, selecting, sources, spans
 from materials.reading.fragments import Pick
 
 
@@ -19,7 +19,7 @@ class Reader:
             .select_for_update(no_key=True)
             .get_or_404(pk=agent.required_round_id)
         )
-        self.selection = selection = selecting.of_round(agent, self.round.record)
+        self.selection = selection = selecting.of_round(agent, self.round.record["scope"])
         # A `round` material that was still being parsed when the round opened is bound now.
         taken = sources.bind_round_materials(agent, [*selection.named, *selection.of_sets])
         selection.named = [source for source in selection.named if source not in taken]
@@ -47,7 +47,9 @@ class Reader:
             if not authorisation.update(
                 delivered=source.delivered, extraction_id=source.pinned_extraction_id
             ):
-                opening.authorisation(self.agent, source, len(self.selection.named)).save(force_insert=True)
+                delivering.authorisation(self.agent, source, len(self.selection.named)).save(
+                    force_insert=True
+                )
             ranges = [(start, end) for picked, start, end, _ in self.picks if picked is source]
             owner_id = source.material.owner_id
             audit.entry(

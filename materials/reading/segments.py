@@ -1,6 +1,6 @@
 """Reading the packed part of collections. A segment holds one collection's documents and nobody else's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -9,8 +9,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 from pgvector import Vector
 
-from core.database import prepared, statements
-from core.database.statements import Later, ready
+from core.database import batches, prepared, statements
 from core.database.tenancy import Overtaken
 from core.principal import Principal
 from materials.models import Collection, Segment
@@ -39,45 +38,33 @@ def _segments(who: Principal, collection_ids: list[UUID]) -> QuerySet[Any, Any]:
 
 def contents(who: Principal, collection_ids: list[UUID]) -> tuple[list[SegmentRow], list[Source]]:
     """The segments, and the documents that are in none, as of one moment."""
-    before = _segments.ask(who, collection_ids)
-    loose = sources.loose_documents.ask(who, collection_ids)
-    if (after := _segments(who, collection_ids)) != before():
+    before, after = (_segments.statement(who, collection_ids) for _ in range(2))
+    loose = sources.loose_documents.statement(who, collection_ids)
+    batches.run_together([before, loose, after])
+    if after.result != before.result:
         raise Overtaken
-    return after, loose()
+    return after.result, loose.result
 
 
-def ask_for_sketches(segments: Sequence[SegmentRow]) -> Iterator[Sketches]:
-    """PostgreSQL reads one ahead, so a search holds two at a time however many there are."""
-
-    def ask(segment: SegmentRow) -> Later[list[Any]]:
-        rows = statements.send("SELECT sketches FROM materials_segment WHERE id = $1::uuid", segment.id)
-        statements.flush()
-        return rows
-
-    def one_by_one(coming: Later[list[Any]] | None) -> Iterator[Sketches]:
-        while coming:
-            if not (found := coming()):
-                raise Overtaken
-            coming = next(asked, None)
-            yield packed.open_sketches(found[0][0])
-
-    asked = map(ask, segments)
-    return one_by_one(next(asked, None))
+def sketches_of(segment: SegmentRow) -> Sketches:
+    for (stored,) in statements.run("SELECT sketches FROM materials_segment WHERE id = $1::uuid", segment.id):
+        return packed.open_sketches(stored)
+    raise Overtaken
 
 
-def ask_for_postings(
+def postings_of(
     segments: Sequence[SegmentRow], directories: Sequence[Directory], wanted: keywords.Wanted
-) -> Later[list[keywords.Index]]:
-    """Postings are stored uncompressed, so PostgreSQL reads only the slices that are asked for."""
+) -> list[keywords.Index]:
+    """The wanted words' part of each segment's index. It is stored uncompressed, so only that is read."""
     slices = [
         (segment.id, start, size)
         for segment, directory in zip(segments, directories, strict=True)
         for start, size in directory.byte_ranges(wanted.hashes)
         if size
     ]
-    rows: Later[list[Any]] = ready([])
+    rows = []
     if slices:
-        rows = statements.send(
+        rows = statements.run(
             """
             SELECT (SELECT substring(postings FROM slice.start + 1 FOR slice.size)
                     FROM materials_segment WHERE id = slice.id)
@@ -86,19 +73,15 @@ def ask_for_postings(
             """,
             *map(list, zip(*slices, strict=True)),
         )
-
-    def indexes() -> list[keywords.Index]:
-        found: dict[UUID, list[bytes]] = {segment.id: [] for segment in segments}
-        for (segment_id, *_), (postings,) in zip(slices, rows(), strict=True):
-            if postings is None:
-                raise Overtaken
-            found[segment_id].append(postings)
-        return [
-            keywords.Index(directory.lengths, np.frombuffer(b"".join(postings), "<u8"))
-            for directory, postings in zip(directories, found.values(), strict=True)
-        ]
-
-    return indexes
+    found: dict[UUID, list[bytes]] = {segment.id: [] for segment in segments}
+    for (segment_id, *_), (postings,) in zip(slices, rows, strict=True):
+        if postings is None:
+            raise Overtaken
+        found[segment_id].append(postings)
+    return [
+        keywords.Index(directory.lengths, np.frombuffer(b"".join(postings), "<u8"))
+        for directory, postings in zip(directories, found.values(), strict=True)
+    ]
 
 
 def exact_cosines(
@@ -121,6 +104,6 @@ def exact_cosines(
         extraction_ids.tobytes(),
         f"{{{','.join(map(str, positions.tolist()))}}}",
         get_embedder().model,
-        Vector(vector).to_binary(),
+        Vector(vector),
     )
     return np.array(cosines)

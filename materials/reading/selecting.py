@@ -1,15 +1,15 @@
 """What a round may read: materials by name, whole sets of people's files, and collections."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import UUID
 
 from django.conf import settings
 from django.utils.functional import cached_property
+from typing_extensions import TypedDict
 
-from core.database import statements
-from core.database.statements import Later, ready
+from core.database.batches import Statement, nothing
 from core.errors import NotFound, check_limit
 from core.principal import Principal
 from materials.reading import segments, sources
@@ -18,6 +18,11 @@ from materials.reading.sources import Source
 
 Include = Literal["session", "profile", "knowledge"]
 SETS: tuple[Include, ...] = ("session", "profile", "knowledge")
+
+
+class Scope(TypedDict, total=False):
+    collections: list[str]
+    sets: list[Include]
 
 
 @dataclass
@@ -90,10 +95,14 @@ class Selection:
         """Whether the round stores a row for each material of its sets. Large ones it keeps by name."""
         return bool(len(self.named) + len(self.of_sets) <= settings.SAYSO_MAX_ROUND_MATERIALS)
 
-    def scope(self) -> dict[str, Any]:
+    def scope(self) -> Scope:
         """For the round's record: what it authorises as a whole."""
-        whole = {"collections": self.collection_ids, "sets": [] if self.lists_its_sets else sorted(self.sets)}
-        return {kind: names for kind, names in whole.items() if names}
+        scope = Scope()
+        if self.collection_ids:
+            scope["collections"] = list(map(str, self.collection_ids))
+        if self.sets and not self.lists_its_sets:
+            scope["sets"] = sorted(self.sets)
+        return scope
 
 
 def _not_usable(material_ids: Iterable[UUID]) -> NotFound:
@@ -103,50 +112,53 @@ def _not_usable(material_ids: Iterable[UUID]) -> NotFound:
     )
 
 
-def ask_for_selection(
-    agent: Principal,
-    material_ids: Sequence[UUID],
-    include: Collection[Include],
-    collections: Sequence[str] = (),
-) -> Later[Selection]:
-    if not (material_ids or include or collections):
-        return ready(Selection(agent))
-    named = list(dict.fromkeys(material_ids))
-    check_limit("materials", len(named), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
-    usable = sources.usable_among.ask(agent, named) if named else ready([])
-    included = _ask_for_sets(agent, include)
-    readable = sources.readable_collections.ask(agent) if collections or "knowledge" in include else ready([])
-    statements.flush()  # a search cannot start until these are known
+class Selector:
+    """Finds what a request names. Run its `reads`, and then call `select`."""
 
-    def select() -> Selection:
-        by_id, by_name = {one.material.id: one for one in usable()}, dict(readable())
-        if missing := [material_id for material_id in named if material_id not in by_id]:
+    def __init__(
+        self,
+        agent: Principal,
+        material_ids: Sequence[UUID],
+        include: Collection[Include],
+        collections: Sequence[str] = (),
+    ) -> None:
+        self.agent, self.include, self.collections = agent, include, collections
+        self.named = list(dict.fromkeys(material_ids))
+        check_limit("materials", len(self.named), "SAYSO_MAX_ROUND_MATERIALS", "materials in a round")
+        wants_collections = collections or "knowledge" in include
+        self._usable = sources.usable_among.statement(agent, self.named) if self.named else nothing()
+        self._included = _read_sets(agent, include)
+        self._readable = sources.readable_collections.statement(agent) if wants_collections else nothing()
+        self.reads: list[Statement[Any]] = [self._usable, self._included, self._readable]
+
+    def select(self) -> Selection:
+        by_id, by_name = {one.material.id: one for one in self._usable.result}, dict(self._readable.result)
+        if missing := [material_id for material_id in self.named if material_id not in by_id]:
             raise _not_usable(missing)
-        if unknown := [name for name in collections if name not in by_name]:
+        if unknown := [name for name in self.collections if name not in by_name]:
             raise NotFound(
                 f"This user cannot read these collections: {', '.join(unknown)}.", collections=unknown
             )
-        chosen = [pk for name, pk in by_name.items() if "knowledge" in include or name in collections]
-        first = [by_id[material_id] for material_id in named]
-        return Selection(agent, first, _beside(first, included()), set(include), chosen)
+        chosen = [
+            pk for name, pk in by_name.items() if "knowledge" in self.include or name in self.collections
+        ]
+        first = [by_id[material_id] for material_id in self.named]
+        return Selection(self.agent, first, _beside(first, self._included.result), set(self.include), chosen)
 
-    return select
 
-
-def of_round(agent: Principal, record: Mapping[str, Any]) -> Selection:
+def of_round(agent: Principal, scope: Scope) -> Selection:
     """What the host authorised for an open round, as far as its person may still read it."""
-    scope = record.get("scope", {})
     listed, sets = sources.of_round(agent), scope.get("sets", [])
     # Ids sort by time, so this leaves out later uploads.
-    earlier = [one for one in _ask_for_sets(agent, sets)() if one.material.id < agent.required_round_id]
+    earlier = [one for one in _read_sets(agent, sets).run() if one.material.id < agent.required_round_id]
     return Selection(
         agent, listed, _beside(listed, earlier), sets, list(map(UUID, scope.get("collections", ())))
     )
 
 
-def _ask_for_sets(agent: Principal, include: Collection[Include]) -> Later[list[Source]]:
+def _read_sets(agent: Principal, include: Collection[Include]) -> Statement[list[Source]]:
     session, profile, knowledge = (name in include for name in SETS)
-    return sources.usable_in_sets.ask(agent, session, profile, knowledge) if include else ready([])
+    return sources.usable_in_sets.statement(agent, session, profile, knowledge) if include else nothing()
 
 
 def _beside(named: list[Source], included: list[Source]) -> list[Source]:

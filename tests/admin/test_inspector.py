@@ -1,6 +1,7 @@
 """Why a turn went as it did."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 
@@ -171,11 +172,14 @@ def test_it_says_which_brake_held_each_intention_at_the_time(host, ann, inspect,
     assert outcomes(third) == ["Held by the cooldown", "Offered.", waiting]
 
 
-def test_a_round_of_an_earlier_release_is_not_guessed_at(ann, why, sql):
-    file, opened = ann.upload("Text."), ann.round()
+def test_the_upgrade_completes_the_record_of_a_round_that_the_first_release_opened(ann, why, sql):
+    file, other = ann.upload("Text."), ann.upload("More.")
+    opened = ann.round(file)
     added = ["asked", "brakes", "notes", "scores", "passed_over", "scope", "memories", "memories_omitted"]
     sql("UPDATE core_round SET record = record - %s::text[]", [added])
-    assert "an earlier release" in why(opened, file)
+    sql(import_module("gateway.migrations.0003_whole_round_records").COMPLETE_RECORDS)
+    assert "It was not asked for" in why(opened, other)
+    assert sql("SELECT record->'asked'->'materials' FROM core_round") == [([file["id"]],)]
 
 
 def test_refused_rounds_are_listed_with_their_causes(host, other_host, ann, database_text):

@@ -4,7 +4,6 @@ import psycopg
 from django.core.management import call_command
 
 from config.settings.environment import installation
-from core.database import statements
 from core.ids import new_id
 from core.records import events
 from tests.cast import at_once, work
@@ -47,7 +46,6 @@ def test_an_event_that_commits_late_never_lands_behind_the_cursor(host):
     def commit_late():
         with host.inside():
             events.publish(host.who, "material.parsed", slow, slow)
-            statements.run("SELECT 1")  # or the event would leave only with the commit
             written.set()
             read.wait(30)
 

@@ -161,3 +161,14 @@ def test_a_damaged_entry_is_named_and_stops_no_other(host, back_up):
         backup.restore()
 
     Api(keys[1][1]).get("/events", expect=401)
+
+
+def test_a_deleted_follow_up_stays_deleted(host, ann, back_up, database_text):
+    ann.round()
+    want = ann.call("intention.log", content="Ask about Zanzibar")["intention"]
+    backup = back_up()
+    host.browser("ann").post("/me/intentions/delete", {"intention": want["id"]})
+
+    backup.restore()
+
+    assert "Zanzibar" not in database_text()

@@ -95,7 +95,7 @@ def arguments(host):
         "extraction_ids": [extraction_ids],
         "model": [get_embedder().model],
         "budget": [0, 1000],
-        "vectors": [Vector(get_embedder().embed_query("boats")).to_binary()],
+        "vectors": [Vector(get_embedder().embed_query("boats"))],
     }
 
 
@@ -111,12 +111,11 @@ def outcome(host, run):
 
 
 def both_ways(one, values):
-    plain = [Vector.from_binary(value) if isinstance(value, bytes) else value for value in values]
     if isinstance(one, prepared.Read):
-        return lambda: one._send(values, None)(), lambda: one.function(*plain)
+        return lambda: one._statement(values, None, list).run(), lambda: one.function(*values)
 
     def table_after(update):
-        rows, changes = one.function(*plain)
+        rows, changes = one.function(*values)
         update(rows, changes)
         return rows.model.objects.values_list()
 

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from gateway.monitoring.logs import JsonFormatter
-from gateway.rounds import assembly
+from gateway.rounds import opening
 from tests.cast import work
 from webhooks.models import Webhook
 
@@ -40,7 +40,7 @@ def test_a_crash_is_logged_by_its_frames_and_never_by_its_message(ann, log_lines
     def crash(*arguments):
         raise ValueError("a person's words")
 
-    monkeypatch.setattr(assembly, "open_round", crash)
+    monkeypatch.setattr(opening, "open_round", crash)
     problem = ann.round(expect=500)
 
     (error,) = (line for line in log_lines() if "errors" in line)

@@ -157,19 +157,9 @@ def test_the_hosts_trace_goes_through_rounds_and_tasks_and_holds_nobodys_text(tm
     stages = spans("round")
     request = stages.pop("POST /api/v1/sessions/<uuid:session_id>/rounds")
     assert request.parent_span_id.hex() == "00f067aa0ba902b7"
-    for name in (
-        "wait",
-        "session",
-        "role_and_preferences",
-        "search_materials",
-        "search_memories",
-        "materials",
-        "memories",
-        "intention",
-        "answer",
-    ):
+    for name in ("wait", "session", "gather", "scan", "choose", "record"):
         assert stages[f"round.{name}"].parent_span_id == request.span_id
-    assert stages["embed query"].parent_span_id == stages["round.search_materials"].span_id
+    assert stages["embed query"].parent_span_id == stages["round.scan"].span_id
     for name, material_id in uploads.items():
         assert material_id in str(spans(name)["task materials.parse"].attributes)
     assert f'"trace_id": "{traces["round"]}"' in stack.log

@@ -14,7 +14,7 @@ from core.services import valkey
 from gateway.actions import sweeping
 from gateway.monitoring.logs import JsonFormatter
 from materials.actions import publishing, sharing
-from materials.reading import fragments, opening, ranking
+from materials.reading import fragments, ranking, sources
 from tests.cast import QUEUES, at_once, stored_files, work
 
 MARKER = "xylophonist"
@@ -121,7 +121,7 @@ def overtaken(host, ann, monkeypatch):
 
 
 def test_a_round_that_a_deletion_overtakes_is_as_if_it_came_after_it(ann, overtaken):
-    overtaken.before(fragments, "ask_for_pieces")
+    overtaken.before(fragments, "read_pieces")
     opened = ann.round(include=["session"])
     assert ([one["text"] for one in opened["fragments"]], opened["complete"]) == (
         ["The lease is long."],
@@ -136,12 +136,12 @@ def test_a_round_that_a_deletion_overtakes_is_as_if_it_came_after_it(ann, overta
 def deleted_before_binding(host, ann, monkeypatch):
     doomed = ann.upload("The lease ends in March.", lifetime="round")
 
-    def authorise(*arguments):
+    def bind(*arguments):
         monkeypatch.undo()
         at_once(lambda: host.delete(f"/materials/{doomed['id']}"))
-        return opening.authorise(*arguments)
+        return sources.bind_round_materials(*arguments)
 
-    monkeypatch.setattr(opening, "authorise", authorise)
+    monkeypatch.setattr(sources, "bind_round_materials", bind)
     return doomed
 
 
@@ -155,7 +155,7 @@ def test_so_one_that_names_what_it_would_have_bound_is_404(ann, deleted_before_b
     assert refused["materials"] == [deleted_before_binding["id"]]
 
 
-@pytest.mark.parametrize("step", [(fragments, "ask_for_pieces"), (ranking, "ask_for")])
+@pytest.mark.parametrize("step", [(fragments, "read_pieces"), (ranking, "read_cosines")])
 def test_so_a_round_that_names_the_material_is_404(ann, overtaken, step):
     overtaken.before(*step)
     ann.round(overtaken.doomed, query="lease", budget=10, expect=404)
@@ -163,7 +163,7 @@ def test_so_a_round_that_names_the_material_is_404(ann, overtaken, step):
 
 def test_and_so_is_a_tool_that_reads_it(ann, overtaken):
     ann.round(overtaken.doomed, budget=0)
-    overtaken.before(fragments, "ask_for_pieces")
+    overtaken.before(fragments, "read_pieces")
     ann.call("material.read", id=overtaken.doomed["id"], expect=404)
 
 

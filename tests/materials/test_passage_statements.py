@@ -29,7 +29,7 @@ def test_cosines_come_in_the_order_of_the_sources_and_their_passages(host, uploa
     vector = get_embedder().embed(["Which pet?"])[0]
     with host.inside():
         stored = [passage.embedding for source in uploaded for passage in passages_of(source)]
-        cosines = ranking.ask_for_cosines(host.tenant.pk, uploaded, vector)()
+        cosines = ranking.read_cosines(host.tenant.pk, uploaded, vector).run()
 
     assert len(stored) == 5
     assert cosines == pytest.approx(np.array(stored) @ vector, abs=1e-3)
@@ -39,9 +39,9 @@ def test_a_passage_without_a_comparable_vector_keeps_its_place(host, uploaded, s
     vector = get_embedder().embed(["Which pet?"])[0]
     sql("UPDATE materials_passage SET embedding_model = 'another' WHERE position = 1")
     with host.inside():
-        without_query = ranking.ask_for_cosines(host.tenant.pk, uploaded, None)()
+        without_query = ranking.read_cosines(host.tenant.pk, uploaded, None).run()
         Passage.objects.filter(extraction_id=uploaded[1].parsed.id).delete()
-        cosines = ranking.ask_for_cosines(host.tenant.pk, uploaded, vector)()
+        cosines = ranking.read_cosines(host.tenant.pk, uploaded, vector).run()
 
     assert np.isnan(without_query).tolist() == [True] * 5
     assert np.isnan(cosines).tolist() == [False, True, False, True, True]
@@ -51,7 +51,7 @@ def test_pieces_are_exactly_the_ranges_asked_for_in_their_order(host, uploaded):
     with host.inside():
         edge = passages_of(uploaded[0])[1].start
         ranges = [(1, 3, 9), (0, 0, edge), (0, edge - 1, edge + 1), (0, edge, len(TEXTS[0])), (1, 3, 9)]
-        found = fragments.ask_for_pieces_of([fragments.Pick(uploaded[n], *span) for n, *span in ranges])()
+        found = fragments.read_picks([fragments.Pick(uploaded[n], *span) for n, *span in ranges]).run()
 
     assert ["".join(piece.text for piece in pieces) for pieces in found] == [
         TEXTS[n][start:end] for n, start, end in ranges
@@ -62,5 +62,5 @@ def test_pieces_are_exactly_the_ranges_asked_for_in_their_order(host, uploaded):
 def test_neither_statement_reaches_another_tenant(host, other_host, uploaded):
     vector = get_embedder().embed(["Which pet?"])[0]
     with other_host.inside():
-        assert np.isnan(ranking.ask_for_cosines(host.tenant.pk, uploaded, vector)()).all()
-        assert fragments.ask_for_pieces_of([fragments.Pick(uploaded[0], 0, 9)])() == [[]]
+        assert np.isnan(ranking.read_cosines(host.tenant.pk, uploaded, vector).run()).all()
+        assert fragments.read_picks([fragments.Pick(uploaded[0], 0, 9)]).run() == [[]]

@@ -1,0 +1,28 @@
+"""Preferences in a round: every key that the agent declares."""
+
+from typing_extensions import TypedDict
+
+from core.rounds import Delivery, Part, Reads
+from preferences import queries
+
+
+class PreferencesRecord(TypedDict):
+    # By key, where its value came from.
+    preferences: dict[str, str]
+
+
+class PreferencesPart(Part[object]):
+    def gather(self) -> Reads:
+        agent = self.agent
+        self.keys = queries.declared_keys.statement(agent, agent.required_agent_id)
+        self.saved = queries.saved_values.statement(agent, agent.required_person_id, agent.required_agent_id)
+        return [self.keys, self.saved]
+
+    def deliver(self) -> Delivery:
+        resolved = queries.resolve_all(self.keys.result, self.saved.result)
+        values = resolved["preferences"].items()
+        return Delivery(
+            answer=resolved,
+            data={"preferences": {key: one["value"] for key, one in values}},
+            record=PreferencesRecord(preferences={key: one["source"] for key, one in values}),
+        )
