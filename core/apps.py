@@ -7,6 +7,6 @@ class CoreConfig(AppConfig):
     verbose_name = "Tenant"
 
     def ready(self) -> None:
-        from core.database import row_security
+        from core.models import row_security
 
         post_migrate.connect(row_security.apply_after_migrating, sender=self)

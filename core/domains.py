@@ -236,9 +236,6 @@ class Domain:
     goes_with_agent: Callable[[Principal, Agent], Counts] = _nothing
     goes_with_tenant: Mapping[str, type[TenantRow]] = field(default_factory=dict)
 
-    # Runs in each transaction that publishes events.
-    follow_events: Callable[[Principal], object] = _nothing
-
     chores: Sequence[Chore] = ()
     # Retention deletes the `outdated` rows: those of any tenant, were its history to start at the given time.
     # It keeps the rounds and sessions for which one of the conditions holds.

@@ -2,8 +2,8 @@
 
 from django.utils.translation import ngettext_lazy
 
-from core.auth import credentials
 from core.actions import notes
+from core.auth import credentials
 from core.domains import Chore, Domain
 from core.models import AgentUserGrant
 from core.records import activity, journal, round_counts

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from core.actions import confirmations
+from core.actions import confirmations, deletions
 from core.errors import Invalid
 from core.models import ConfirmationStatus
 from core.principal import Principal
-from core.records import audit, deletions, events
+from core.records import audit, events
 from core.schemas import check_storable
 from memories import wording
 from memories.actions import forgetting, proposing

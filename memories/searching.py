@@ -8,7 +8,6 @@ from django.db.models import BinaryField, Exists, QuerySet, RowRange, Subquery, 
 from django.db.models.functions import Length
 from numpy.typing import NDArray
 from pgvector import Vector
-from search.thresholds import COMMON_SHARE
 
 from core.database import prepared
 from core.database.batches import Statement

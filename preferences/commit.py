@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db import models
 
-from core.actions import confirmations
+from core.actions import confirmations, deletions
 from core.database.tenancy import advisory_lock
 from core.errors import Forbidden
 from core.models import ConfirmationStatus
 from core.principal import Principal
-from core.records import audit, deletions, journal
+from core.records import audit, journal
 from preferences import queries
 from preferences.actions import proposals
 from preferences.activity import PreferenceActivity

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 from jsonschema.exceptions import best_match
 
 from core.errors import Invalid, check_limit
-from core.pages.languages import check_translations
+from core.languages import check_translations
 
 Schema = dict[str, Any]
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from core.pages.languages import translated
+from core.languages import translated
 from preferences.key_schemas import Schema
 
 

@@ -6,6 +6,5 @@ DOMAIN = Domain(
     name="webhooks",
     routes=api.urlpatterns,
     activity=activity.WebhookActivity,
-    follow_events=collecting.collect_soon,
     chores=collecting.CHORES,
 )

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from core.errors import Invalid
 from core.models import Tenant
-from core.pages.origins import as_origin
+from core.origins import as_origin
 from core.principal import Principal
 from core.records import audit
 from core.records.activity import CoreActivity

@@ -12,11 +12,11 @@ from django.db.models import Q, QuerySet
 from django_stubs_ext import StrOrPromise
 
 from core import domains
-from core.actions import confirmations
+from core.actions import confirmations, deletions
 from core.domains import C, ConfirmationKind, Counts, Note, Notes, Origin
 from core.models import ConfirmationStatus
 from core.principal import Actor, Principal
-from core.records import deletions, journal
+from core.records import journal
 from core.records.activity import CoreActivity
 
 

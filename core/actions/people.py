@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Collection, Sequence
-from uuid import UUID
 
 from axes.utils import reset as forget_failures
 from django.contrib.auth import models as auth_models
@@ -119,7 +118,3 @@ def create_group(who: Principal, title: str, *, managed_by_host: bool = False) -
     )
     audit.record(who, CoreActivity.GROUP_CREATED, group)
     return group
-
-
-def membership(account: Account, tenant_id: UUID) -> Person | None:
-    return account.memberships.filter(tenant_id=tenant_id, erasing=False).first()

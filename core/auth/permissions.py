@@ -10,7 +10,6 @@ from django.db import models
 from guardian.shortcuts import get_group_perms, get_user_perms
 from guardian.utils import get_group_obj_perms_model, get_user_obj_perms_model
 
-from core.actions.people import membership
 from core.errors import Forbidden, NotFound
 from core.models import Account, Group, Person, TenantRow
 from core.models.grants import implied_ids
@@ -27,7 +26,9 @@ class BoundaryBackend(BaseBackend):
             return False
         codename = perm.rpartition(".")[2]
         is_active = isinstance(user_obj, Account) and user_obj.is_active
-        person = membership(user_obj, obj.tenant_id) if is_active else None
+        person = (
+            user_obj.memberships.filter(tenant_id=obj.tenant_id, erasing=False).first() if is_active else None
+        )
         if person is None or codename not in obj.object_permissions:
             raise PermissionDenied
         who = Principal(

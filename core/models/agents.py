@@ -4,9 +4,9 @@ from django.contrib.postgres.fields import ArrayField
 from django.core.validators import RegexValidator
 from django.db import models
 
+from core.languages import translated
 from core.models.base import Holders, M, TenantQuerySet, TenantRow
 from core.models.grants import GroupGrant, UserGrant, permitted_ids
-from core.pages.languages import translated
 from core.principal import Actor, Principal
 
 NAME_PATTERN = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import translation
 
+from core.languages import shipped_language
 from core.middleware import Handler
-from core.pages.languages import shipped_language
 
 
 def choose_language(get_response: Handler) -> Handler:

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from core.ids import TAG_DIGITS
 from core.models import Tenant
-from core.pages.origins import origin_of
+from core.origins import origin_of
 from core.pages.way_back import WayBack
 
 TENANT_COOKIE = "sayso_tenant"

@@ -11,7 +11,7 @@ from django.http import HttpResponseBase
 
 from core.middleware import CONTENT_SECURITY_POLICY
 from core.models import Tenant
-from core.pages.origins import as_origin, origin_of
+from core.origins import as_origin, origin_of
 
 R = TypeVar("R", bound=HttpResponseBase)
 

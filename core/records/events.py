@@ -4,7 +4,7 @@ An event's position is the id of the transaction that wrote it. A reader stops a
 transaction still running, so nothing can later appear behind its cursor, and writers share no counter.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
@@ -13,7 +13,7 @@ from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Greatest
 from typing_extensions import TypedDict
 
-from core import domains, models
+from core import models
 from core.database import across_tenants
 from core.database.statements import run, write
 from core.ids import new_id
@@ -36,6 +36,8 @@ EventType = Literal[
 
 # In place of a person, for what is the tenant's own.
 NOBODY = UUID(int=0)
+# Each is called in every transaction that publishes events. An app adds its own when it is ready.
+followers: list[Callable[[Principal], object]] = []
 
 
 class Event(TypedDict):
@@ -84,8 +86,8 @@ def publish_many(
         [person_id for person_id, _ in pairs],
         [subject_id for _, subject_id in pairs],
     )
-    for domain in domains.installed():
-        domain.follow_events(who)
+    for follow in followers:
+        follow(who)
 
 
 def read(

@@ -2,7 +2,7 @@
 
 An action notes itself in its own transaction, and the note moves to storage once that commits. While storage
 is down the note waits in the database, so an outage neither fails the action nor loses the note.
-`core.records.replaying` reads the journal.
+`core.actions.replaying` reads the journal.
 """
 
 import json

@@ -13,7 +13,7 @@ from core.api import paging
 from core.api.views import HOST_OR_PERSONAL_KEY, Answer, Endpoint, operation
 from core.auth import credentials
 from core.errors import Invalid
-from core.pages.languages import TAG_PATTERN
+from core.languages import TAG_PATTERN
 from core.principal import Actor, Principal
 from core.records import audit
 from core.records.activity import CoreActivity

@@ -8,14 +8,14 @@ from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet
 
-from core.actions import notes
+from core.actions import deletions, notes
 from core.database import statements
 from core.database.tenancy import retry_races
 from core.domains import Chore, DeletedMaterials, Origin
 from core.models import Tenant
 from core.models.grants import any_of
 from core.principal import Actor, Principal
-from core.records import audit, deletions, events
+from core.records import audit, events
 from core.records.receipts import Deleted
 from core.services import files
 from materials import queries

@@ -170,8 +170,7 @@ def _store(who: Principal, material: Material, extraction: Extraction, passages:
     extraction.version = material.extractions.aggregate(last=Max("version", default=0))["last"] + 1
     extraction.save(force_insert=True)
     for offset in range(0, len(passages), INSERT_BATCH):
-        stored = statements.insert_many(passages[offset : offset + INSERT_BATCH])
-        stored()  # or the whole text would pile up in the connection's buffer
+        statements.insert_many(passages[offset : offset + INSERT_BATCH])
 
     earlier = material.extraction
     if earlier and earlier.characters and not passages:

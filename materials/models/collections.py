@@ -73,7 +73,7 @@ class Withdrawal(TenantRow):
 
 
 class Segment(TenantRow):
-    """The search index of some of one collection's published documents; see `search.packed`.
+    """The search index of some of one collection's published documents; see `materials.reading.packed`.
 
     It is written once. A document that leaves is listed in `retired` until the segment is packed anew.
     """

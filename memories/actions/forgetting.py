@@ -7,14 +7,14 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from core.actions import confirmations, notes
+from core.actions import confirmations, deletions, notes
 from core.database import statements
 from core.database.tenancy import advisory_lock, in_own_transaction
 from core.domains import Origin
 from core.errors import Forbidden
 from core.models import ConfirmationStatus
 from core.principal import Actor, Principal
-from core.records import audit, deletions, events, journal
+from core.records import audit, events, journal
 from core.records.receipts import Deleted
 from memories import queries
 from memories.activity import MemoryActivity

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from core.actions import deletions
 from core.principal import Principal
-from core.records import audit, deletions, journal
+from core.records import audit, journal
 from preferences.activity import PreferenceActivity
 from preferences.models import Preference, Proposal
 

@@ -15,9 +15,9 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage
 from django.utils.module_loading import import_string
 
+from core.actions.replaying import Entry, Journal
 from core.ids import new_id
 from core.records.journal import FOLDER
-from core.records.replaying import Entry, Journal
 from sayso.backups.manifest import JournalPlace, Manifest
 
 # A `folder`, or the options that name a bucket. Never a credential.

@@ -67,7 +67,7 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
 def _catch_up(manifest: Manifest, folders: list[Path], *, replay: bool) -> None:
     """List and repeat what the journal has recorded since the backup, and say what may have come back."""
     # These need Django's models.
-    from core.records import replaying
+    from core.actions import replaying
     from sayso.backups import journals
 
     found = journals.find(manifest, folders)

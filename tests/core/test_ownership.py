@@ -6,8 +6,7 @@ from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.db import ProgrammingError, connection
 
-from core.database import row_security
-from core.models import OwnedRow, Session, TenantRow
+from core.models import OwnedRow, Session, TenantRow, row_security
 from gateway.tools import TOOLS
 from tests.cast import AGENT, at_once
 

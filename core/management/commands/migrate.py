@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from django.core.management.commands import migrate
 from django.db import transaction
 
-from core.database.row_security import OWNER_DB_ALIAS
+from core.models.row_security import OWNER_DB_ALIAS
 
 
 class Command(migrate.Command):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from core.records import replaying
+from core.actions import replaying
 
 
 class Command(BaseCommand):

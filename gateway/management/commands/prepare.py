@@ -7,8 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import connections
 from django.db.migrations.executor import MigrationExecutor
 
-from core.database import row_security
-from core.models import Tenant
+from core.models import Tenant, row_security
 from core.services.storage import check_storage
 from search import reranking
 from search.embeddings import prepare_embedder

@@ -26,7 +26,7 @@ EXECUTE FUNCTION release_only_confirmed_intention();
 class Migration(migrations.Migration):
     dependencies = [
         ("core", "0011_exposed_sessions"),
-        ("intentions", "0003_many_people"),
+        ("intentions", "0004_vectors_by_model"),
     ]
 
     operations = [

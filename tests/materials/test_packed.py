@@ -3,7 +3,8 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
-from search import keywords, packed, ranking
+from materials.reading import packed
+from search import keywords, ranking
 
 TEXTS = [["red fox", "grey wolf"], ["fox and hound"], ["nothing here", "red sky", "red red wine"]]
 

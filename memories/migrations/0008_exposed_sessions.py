@@ -62,7 +62,7 @@ END $$;
 class Migration(migrations.Migration):
     dependencies = [
         ("materials", "0001_initial"),
-        ("memories", "0006_entries"),
+        ("memories", "0007_vectors_by_model"),
     ]
 
     operations = [

@@ -34,7 +34,7 @@ END $$;
 class Migration(migrations.Migration):
     dependencies = [
         ("core", "0011_exposed_sessions"),
-        ("materials", "0013_earlier_withdrawals"),
+        ("materials", "0014_vectors_by_model"),
     ]
 
     operations = [
