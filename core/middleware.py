@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from http import HTTPStatus
 
 from django.db import connection, transaction
@@ -12,17 +11,11 @@ from core.auth import logins
 from core.database import deadlines
 from core.database.tenancy import in_tenant
 from core.errors import Conflict, NotFound
+from core.handlers import CONTENT_SECURITY_POLICY, Handler
 from core.models import Person
 from core.pages import resending, stamps
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
-View = Callable[..., HttpResponseBase]
-
 TOKEN_PATHS = ("/api/", "/mcp", "/oauth/", "/.well-known/oauth-", "/healthz", "/readyz", "/metrics")
-CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self';"
-    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
 
 
 def web_request(get_response: Handler) -> Handler:
@@ -76,18 +69,6 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
         )
     response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
     return response.render() if hasattr(response, "render") else response
-
-
-def own_transactions(view: View) -> View:
-    """Mark a page that opens its own transactions, to store files or report what followed a commit."""
-    view.own_transactions = True  # type: ignore[attr-defined]
-    return view
-
-
-def changes_login(view: View) -> View:
-    """Mark a form that signs in, signs out or enters a tenant, and so does not depend on who is signed in."""
-    view.changes_login = True  # type: ignore[attr-defined]
-    return view
 
 
 def tenant_pages(get_response: Handler) -> Handler:

@@ -23,7 +23,7 @@ from core.admin.operations import Operation, RowOperation
 from core.admin.panels import Notice, Panel, Warnings, short_id, url_of
 from core.admin.site import site
 from core.admin.windows import WindowedList
-from core.middleware import own_transactions
+from core.handlers import own_transactions
 from core.models import AuditEntry, Person
 from core.principal import Principal, Standing
 

@@ -21,7 +21,7 @@ from core.admin.operations import Operation
 from core.admin.panels import Notice, Panel, Steps
 from core.auth import logins
 from core.errors import NotFound
-from core.middleware import changes_login
+from core.handlers import changes_login
 from core.models import Person, Tenant
 from core.principal import Principal, Standing
 

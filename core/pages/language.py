@@ -4,8 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import translation
 
+from core.handlers import Handler
 from core.languages import shipped_language
-from core.middleware import Handler
 
 
 def choose_language(get_response: Handler) -> Handler:

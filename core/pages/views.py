@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from core.errors import Malformed, NotFound, Problem
-from core.middleware import View
+from core.handlers import View
 from core.pages.refusals import in_words
 from core.pages.visitors import send_to_sign_in
 

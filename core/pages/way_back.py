@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.http import HttpResponseBase
 
-from core.middleware import CONTENT_SECURITY_POLICY
+from core.handlers import CONTENT_SECURITY_POLICY
 from core.models import Tenant
 from core.origins import as_origin, origin_of
 

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponseBase
 from prometheus_client import Histogram
 
-from core.middleware import Handler
+from core.handlers import Handler
 from core.monitoring import log_context, tracing
 
 logger = logging.getLogger("sayso.requests")

@@ -21,7 +21,7 @@ from core.auth import credentials
 from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant
 from core.errors import Invalid, NotFound
-from core.middleware import CONTENT_SECURITY_POLICY, own_transactions
+from core.handlers import CONTENT_SECURITY_POLICY, own_transactions
 from core.models import Agent, Tenant
 from core.pages import visitors
 from core.pages.views import posted

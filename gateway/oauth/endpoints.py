@@ -14,7 +14,7 @@ from oauth2_provider.views import dynamic_client_registration as registration
 
 from core.api import problems
 from core.errors import Malformed
-from core.middleware import View
+from core.handlers import View
 from core.schemas import check_storable, parse
 from gateway.oauth import clients, resources
 

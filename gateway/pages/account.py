@@ -14,7 +14,7 @@ from core.auth import credentials, logins
 from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant
 from core.errors import Forbidden
-from core.middleware import changes_login, own_transactions
+from core.handlers import changes_login, own_transactions
 from core.models import Agent
 from core.pages.views import page, posted
 from core.principal import SignInMethod

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
 
 from core.auth.logins import PageRequest
-from core.middleware import View
+from core.handlers import View
 from core.models import ConfirmationStatus
 from core.pages.way_back import WayBack
 

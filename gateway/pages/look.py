@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from core.middleware import own_transactions
+from core.handlers import own_transactions
 from core.models import Tenant
 from core.pages import colours
 

@@ -23,7 +23,7 @@ from core.actions import people
 from core.auth import logins
 from core.database.tenancy import in_tenant
 from core.errors import Forbidden, Problem
-from core.middleware import own_transactions
+from core.handlers import own_transactions
 from core.models import Tenant
 from core.pages.way_back import WayBack
 from core.principal import Principal, SignInMethod

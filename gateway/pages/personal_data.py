@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant
-from core.middleware import own_transactions
+from core.handlers import own_transactions
 from core.pages import receipts
 from core.pages.views import page, posted
 from gateway.actions import erasure, exports

@@ -13,7 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from core.auth import credentials, logins
-from core.middleware import changes_login, own_transactions
+from core.handlers import changes_login, own_transactions
 from core.models import SignInLink, Tenant
 from core.pages import language, visitors
 from core.pages.views import posted

@@ -73,7 +73,9 @@ class RecordedCheck(TypedDict):
 
 
 def for_record(found: Check) -> RecordedCheck:
-    recorded = RecordedCheck(code=found["code"], material=found["material"] and str(found["material"]))
+    recorded = RecordedCheck(
+        code=found["code"], material=str(found["material"]) if found["material"] else None
+    )
     if "count" in found:
         recorded["count"] = found["count"]
     return recorded

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant
 from core.errors import NotFound
-from core.middleware import View
+from core.handlers import View
 from core.models import AuditEntry
 from materials.activity import MaterialActivity
 

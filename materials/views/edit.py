@@ -11,7 +11,7 @@ from core.auth import permissions
 from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant, retry_races
 from core.errors import Malformed, Problem
-from core.middleware import own_transactions
+from core.handlers import own_transactions
 from core.pages import receipts
 from core.pages.views import page, posted, posted_ids, refusals_on, refusals_shown
 from core.principal import Principal

@@ -2997,10 +2997,15 @@ export interface components {
         /** RoundRequest */
         RoundRequest: {
             /**
-             * Role
-             * @description By default, the session's role.
+             * Query
+             * @description Picks passages and memories if not all fit.
              */
-            role?: string | null;
+            query?: string | null;
+            /**
+             * Context
+             * @description Earlier turns, oldest first, by which a follow-up question is read. Never stored.
+             */
+            context?: string | string[] | null;
             /**
              * Materials
              * @description The materials that this round may read.
@@ -3017,16 +3022,6 @@ export interface components {
              */
             collections?: string[] & unknown;
             /**
-             * Query
-             * @description Picks passages and memories if not all fit.
-             */
-            query?: string | null;
-            /**
-             * Context
-             * @description Earlier turns, oldest first, by which a follow-up question is read. Never stored.
-             */
-            context?: string | string[] | null;
-            /**
              * Relevant Only
              * @description True leaves out passages that do not bear on the query.
              */
@@ -3036,11 +3031,6 @@ export interface components {
              * @description Characters of fragments.
              */
             budget?: number & unknown;
-            /**
-             * Memory Budget
-             * @description Characters of memories.
-             */
-            memory_budget?: number & unknown;
             /**
              * Read Budget
              * @description Further characters that tools may deliver.
@@ -3052,10 +3042,20 @@ export interface components {
              */
             wait?: number & unknown;
             /**
+             * Memory Budget
+             * @description Characters of memories.
+             */
+            memory_budget?: number & unknown;
+            /**
              * Intention
              * @description False offers none, for background turns.
              */
             intention?: boolean & unknown;
+            /**
+             * Role
+             * @description By default, the session's role.
+             */
+            role?: string | null;
             /**
              * Concurrent
              * @description True leaves the role's earlier rounds open.
