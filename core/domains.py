@@ -21,7 +21,7 @@ from django_stubs_ext import StrOrPromise
 from typing_extensions import TypedDict
 
 from core.database.batches import Statement
-from core.models import Agent, AuditEntry, Confirmation, ConfirmationQuerySet, TenantRow
+from core.models import Agent, AuditEntry, Confirmation, ConfirmationQuerySet, OwnedRow, TenantRow
 from core.models.grants import UserGrant
 from core.models.records import Activity
 from core.principal import Principal
