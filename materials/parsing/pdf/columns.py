@@ -69,7 +69,9 @@ def _crosses(row: list[Piece], gutter: float) -> bool:
     if any(piece.left < gutter < piece.right or _is_ruled_across(piece, gutter) for piece in row):
         return True
     # So does a table's row, which is drawn across in one go.
-    is_of_cells = len(row) > 2 and any(NUMERIC.fullmatch(piece.text) for piece in row)
+    is_of_cells = len(row) > 2 and (
+        any(NUMERIC.fullmatch(one.text) for one in row) or not any(one.is_wide for one in row)
+    )
     return is_of_cells and any(
         one.right <= gutter <= after.left
         and 0 < after.order - one.order <= 2
