@@ -51,6 +51,9 @@ class Principal:
     session_id: UUID | None = None
     round_id: UUID | None = None
     role: str = ""
+    # Its session's project, or "" outside any; and the person's time zone, or "" for UTC (`core.days`).
+    project: str = ""
+    time_zone: str = ""
     ephemeral: bool = False
     # Its agent may have read an outsider's words. See `core.actions.exposure`.
     exposed: bool = False

@@ -90,6 +90,14 @@ Moment = Annotated[
 ]
 Name = Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")]
 AgentName = Annotated[str, Field(pattern=f"^{NAME_PATTERN}/{NAME_PATTERN}$", description="`namespace/name`")]
+Project = Annotated[
+    str,
+    Field(
+        min_length=1,
+        max_length=200,
+        description="The host's lasting name for a project. What is remembered in one stays in it.",
+    ),
+]
 UserId = Annotated[str, Field(min_length=1, max_length=255, description="The host's own id for the person.")]
 
 

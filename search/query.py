@@ -100,6 +100,9 @@ class SearchRequest(Input):
         None, max_length=MAX_QUERY_CHARACTERS, description="Picks passages and memories if not all fit."
     )
     context: Context = None
+    relevant_memories_only: bool = Field(
+        False, description="True gives only the memories that bear on `query`, and the pinned ones."
+    )
 
     @cached_property
     def searched(self) -> Query:

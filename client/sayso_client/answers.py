@@ -41,6 +41,8 @@ class Session(TypedDict):
     agent: str
     role: str
     project_path: str
+    project: str | None
+    time_zone: str | None
     external_id: str | None
     ephemeral: bool
     exposed: bool

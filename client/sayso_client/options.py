@@ -52,6 +52,8 @@ class TenantBody(TypedDict, total=False):
 class SessionBody(TypedDict, total=False):
     role: str
     project_path: str | None
+    project: str | None
+    time_zone: str | None
     external_id: str | None
     idle_seconds: int | None
     ephemeral: bool
@@ -60,6 +62,7 @@ class SessionBody(TypedDict, total=False):
 
 class SessionChange(TypedDict, total=False):
     project_path: str | None
+    time_zone: str | None
     exposed: bool
 
 
@@ -71,6 +74,7 @@ class RoundRequest(TypedDict, total=False):
     query: str | None
     context: str | list[str] | None
     relevant_only: bool
+    relevant_memories_only: bool
     budget: int
     memory_budget: int
     read_budget: int

@@ -23,6 +23,8 @@ class Terms:
     role: str
     idle_seconds: int | None
     project_path: str = ""
+    project: str = ""
+    time_zone: str = ""
     external_id: str = ""
     ephemeral: bool = False
     exposed: bool = False
@@ -33,6 +35,8 @@ class LiveSession(NamedTuple):
     owner_id: UUID
     agent_id: UUID
     role: str
+    project: str
+    time_zone: str
     ephemeral: bool
     exposed: bool
     personal_key_id: UUID | None
@@ -55,6 +59,8 @@ class LiveSession(NamedTuple):
             session_id=self.id,
             round_id=round_id,
             role=role,
+            project=self.project,
+            time_zone=self.time_zone,
             ephemeral=self.ephemeral,
             exposed=self.exposed,
             mixes_chats=self.personal_key_id is not None,
@@ -119,8 +125,13 @@ def _resume(who: Principal, person: Person, agent: Agent, terms: Terms) -> Sessi
         return None
     if terms.ephemeral and not session.ephemeral:
         raise Conflict("The live session of this external_id is not ephemeral. End it, or use another id.")
+    if terms.project and terms.project != session.project:
+        raise Conflict(
+            "The live session of this external_id is not in this project. End it, or use another id."
+        )
+    session.time_zone = terms.time_zone or session.time_zone
     session.last_active_at, session.idles_at = who.now, _idles_at(session.idle_seconds, who.now)
-    session.save(update_fields=["last_active_at", "idles_at"])
+    session.save(update_fields=["time_zone", "last_active_at", "idles_at"])
     audit.record(who, CoreActivity.SESSION_RESUMED, session)
     return session
 
@@ -169,11 +180,17 @@ def move_project(who: Principal, session: Session, project_path: str) -> None:
     audit.record(who, CoreActivity.SESSION_MOVED, session)
 
 
+def set_time_zone(who: Principal, session: Session, time_zone: str) -> None:
+    use_session(who, session.pk)
+    session.time_zone = time_zone
+    session.save(update_fields=["time_zone"])
+
+
 def mark_ended(who: Principal, session: Session) -> None:
     """End a session and close its rounds. The gateway's `end_session` also removes what it held."""
     changes: dict[str, Any] = {"ended_at": min(who.now, session.idles_at or who.now)}
     if session.ephemeral:
-        changes |= {"project_path": "", "external_id": ""}
+        changes |= {"project_path": "", "project": "", "time_zone": "", "external_id": ""}
     if Session.objects.filter(pk=session.pk, ended_at=None).update(**changes):
         Round.objects.filter(session=session, closed_at=None).update(closed_at=who.now)
         audit.record(who, CoreActivity.SESSION_ENDED, session)

@@ -36,6 +36,8 @@ class SessionAdmin(TenantSafeAdmin[Session]):
         "role",
         "external_id",
         "project_path",
+        "project",
+        "time_zone",
         "ephemeral",
         "exposed",
         "created_at",

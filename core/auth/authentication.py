@@ -60,6 +60,8 @@ class _TokenRow(NamedTuple):
 class _SessionRow(NamedTuple):
     owner_id: UUID
     agent_id: UUID
+    project: str
+    time_zone: str
     ephemeral: bool
     exposed: bool
     personal_key_id: UUID | None
@@ -149,6 +151,8 @@ def _agent(digest: str, now: datetime) -> Principal:
         session_id=token.session_id,
         round_id=token.round_id,
         role=token.role,
+        project=session.project,
+        time_zone=session.time_zone,
         ephemeral=session.ephemeral,
         exposed=session.exposed,
         mixes_chats=session.personal_key_id is not None,

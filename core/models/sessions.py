@@ -37,6 +37,8 @@ class Session(OwnedRow):
     )
     role = models.CharField(max_length=100)
     project_path = models.CharField(max_length=4096, blank=True)
+    project = models.CharField(max_length=200, blank=True, db_default="", default="")
+    time_zone = models.CharField(max_length=64, blank=True, db_default="", default="")
     external_id = models.CharField(max_length=300, blank=True)
     ephemeral = models.BooleanField(default=False)
     exposed = models.BooleanField(

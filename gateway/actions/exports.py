@@ -149,7 +149,18 @@ def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
     }
     yield Part("person.json", records=[about])
     sessions = Session.objects.visible_to(who).filter(owner=person).order_by("pk")
-    fields = ("id", "role", "project_path", "external_id", "ephemeral", "exposed", "created_at", "ended_at")
+    fields = (
+        "id",
+        "role",
+        "project_path",
+        "project",
+        "time_zone",
+        "external_id",
+        "ephemeral",
+        "exposed",
+        "created_at",
+        "ended_at",
+    )
     yield Part(
         "sessions.json",
         records=sessions.values(*fields, namespace=F("agent__namespace"), name=F("agent__name")),

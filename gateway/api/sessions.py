@@ -12,12 +12,13 @@ from core.actions import people, sessions
 from core.api import paging
 from core.api.views import HOST_OR_PERSONAL_KEY, Answer, Endpoint, operation
 from core.auth import credentials
+from core.days import TimeZone
 from core.errors import Invalid
 from core.languages import TAG_PATTERN
 from core.principal import Actor, Principal
 from core.records import audit
 from core.records.activity import CoreActivity
-from core.schemas import TEN_YEARS, AgentName, Exposed, Input, Name, UserId
+from core.schemas import TEN_YEARS, AgentName, Exposed, Input, Name, Project, UserId
 from gateway.actions import lifecycle
 
 ProjectPath = Annotated[str, Field(max_length=4096)]
@@ -28,6 +29,8 @@ class SessionBody(Input):
     agent: AgentName
     role: Name | None = Field(None, description="`dev` by default; with a personal key, that key's role.")
     project_path: ProjectPath | None = None
+    project: Project | None = None
+    time_zone: TimeZone | None = None
     external_id: str | None = Field(
         None, max_length=255, description="Resumes this user's live session of the same id."
     )
@@ -40,6 +43,7 @@ class SessionBody(Input):
 
 class SessionChange(Input):
     project_path: ProjectPath | None = None
+    time_zone: TimeZone | None = None
     exposed: Exposed = False
 
 
@@ -54,6 +58,8 @@ class Session(TypedDict):
     agent: str
     role: str
     project_path: str
+    project: str | None
+    time_zone: str | None
     external_id: str | None
     ephemeral: bool
     exposed: bool
@@ -81,6 +87,8 @@ def present(who: Principal, session: models.Session) -> Session:
         "agent": session.agent.full_name,
         "role": session.role,
         "project_path": session.project_path,
+        "project": session.project or None,
+        "time_zone": session.time_zone or None,
         "external_id": session.external_id or None,
         "ephemeral": session.ephemeral,
         "exposed": session.exposed,
@@ -123,6 +131,8 @@ class SessionsEndpoint(Endpoint):
             if "idle_seconds" in body.model_fields_set
             else settings.SAYSO_IDLE_SECONDS,
             project_path=body.project_path or "",
+            project=body.project or "",
+            time_zone=body.time_zone or "",
             external_id=body.external_id or "",
             ephemeral=body.ephemeral,
             exposed=body.exposed,
@@ -162,10 +172,12 @@ class SessionEndpoint(Endpoint):
 
     @operation("change_session", body=SessionChange, answers={200: Session})
     def patch(self, session_id: UUID, body: SessionChange) -> Answer:
-        """Move a session to another `project_path`, where its roles follow it, or mark it as exposed."""
+        """Change a session's `project_path`, which its roles follow, or its time zone, or expose it."""
         session = _visible(self.who).get_or_404(pk=session_id)
         if "project_path" in body.model_fields_set:
             sessions.move_project(self.who, session, body.project_path or "")
+        if body.time_zone:
+            sessions.set_time_zone(self.who, session, body.time_zone)
         if body.exposed:
             sessions.expose(self.who, session)
         return Answer(present(self.who, session))

@@ -259,7 +259,7 @@ export class HostRoutes extends Connection {
     return this.request({ method: "GET", path: ["sessions", sessionId] }, options);
   }
 
-  /** Move a session to another `project_path`, where its roles follow it, or mark it as exposed. */
+  /** Change a session's `project_path`, which its roles follow, or its time zone, or expose it. */
   changeSession(sessionId: string, fields?: Fields<"change_session">, options?: CallOptions): Promise<Answer<"change_session">> {
     return this.request({ method: "PATCH", path: ["sessions", sessionId], body: "json", fields }, options);
   }

@@ -662,7 +662,7 @@ export interface paths {
         delete: operations["end_session"];
         options?: never;
         head?: never;
-        /** @description Move a session to another `project_path`, where its roles follow it, or mark it as exposed. */
+        /** @description Change a session's `project_path`, which its roles follow, or its time zone, or expose it. */
         patch: operations["change_session"];
         trace?: never;
     };
@@ -2337,6 +2337,10 @@ export interface components {
             role: string;
             /** Project Path */
             project_path: string;
+            /** Project */
+            project: string | null;
+            /** Time Zone */
+            time_zone: string | null;
             /** External Id */
             external_id: string | null;
             /** Ephemeral */
@@ -3007,6 +3011,11 @@ export interface components {
              */
             context?: string | string[] | null;
             /**
+             * Relevant Memories Only
+             * @description True gives only the memories that bear on `query`, and the pinned ones.
+             */
+            relevant_memories_only?: boolean & unknown;
+            /**
              * Materials
              * @description The materials that this round may read.
              */
@@ -3125,6 +3134,10 @@ export interface components {
             role: string;
             /** Project Path */
             project_path: string;
+            /** Project */
+            project: string | null;
+            /** Time Zone */
+            time_zone: string | null;
             /** External Id */
             external_id: string | null;
             /** Ephemeral */
@@ -3162,6 +3175,10 @@ export interface components {
             role?: string | null;
             /** Project Path */
             project_path?: string | null;
+            /** Project */
+            project?: string | null;
+            /** Time Zone */
+            time_zone?: string | null;
             /**
              * External Id
              * @description Resumes this user's live session of the same id.
@@ -3184,6 +3201,8 @@ export interface components {
         SessionChange: {
             /** Project Path */
             project_path?: string | null;
+            /** Time Zone */
+            time_zone?: string | null;
             /**
              * Exposed
              * @description True if the agent may read an outsider's words that Sayso does not see, such as web pages or mail. A session stays exposed.

@@ -1,0 +1,53 @@
+import pytest
+
+from search import secrets
+
+FILLING = "EXAMPLEexample0000" * 2
+
+
+@pytest.mark.parametrize(
+    ("before", "secret", "after"),
+    [
+        ("Her key is ", f"sk-proj-{FILLING}", "."),
+        ("令牌是", f"ghp_{FILLING}", "。"),
+        ("AWS: ", "AKIA" + "EXAMPLE0" * 2, ""),
+        ("", f"eyJ{FILLING}.eyJ{FILLING}.{FILLING}", " is it"),
+        ("Use ", f"-----BEGIN RSA PRIVATE KEY-----\n{FILLING}\n-----END RSA PRIVATE KEY-----", " there"),
+        ("postgres://ann:", "s3cret", "@db/app"),
+        ("Authorization: Bearer ", FILLING, ""),
+        ("MY_API_KEY=", FILLING, ""),
+        ("My password is ", "hunter2", ", by the way."),
+        ("The wifi password is ", "sunflower", "."),
+        ("The password for the router is ", "Tr0ub4dor&3", "."),
+        ('Her passphrase is "', "correct horse battery", '".'),
+        ("Mein Passwort lautet ", "Sommer2024!", ""),
+        ("我的密码是", "abc12345", "。"),
+        ("Her PIN is ", "4821", "."),
+        ("Pays with ", "4111 1111 1111 1111", " 12/27"),
+        ("Amex ", "378282246310005", "."),
+    ],
+)
+def test_a_secret_is_found_and_nothing_around_it(before, secret, after):
+    assert secrets.find(before + secret + after) == [(len(before), len(before + secret))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Her phone number is +49 151 2345 6789, and her passport is C01X00T47.",
+        "Her IBAN is DE89 3704 0044 0532 0130 00.",
+        "The order number is 4111111111111111.",
+        "The parcel is 4111 1111 1111 1112.",
+        "The fix is commit 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+        "The tenant is 0193a7c2-5b1e-7c3a-9d42-1f0e8a6b7c55.",
+        "Uses sk-learn-pipelines-for-everything-2024.",
+        "My password is too weak. Her password is expired. The password is wrong.",
+        "Her password manager is 1Password, and her password is stored in it.",
+        "The password is 12 characters long.",
+        "Mein Passwort ist abgelaufen.",
+        "The token limit is 128000, and her secret is patience.",
+        "password = os.environ['PASSWORD']",
+    ],
+)
+def test_ordinary_numbers_ids_and_talk_of_passwords_are_no_secrets(text):
+    assert secrets.find(text) == []
