@@ -157,7 +157,9 @@ def test_the_tab_searches_by_words_and_else_by_meaning(host):
     load(host, "Is 100% vegetarian.", "Plays the cello.")
     browser = host.browser("ann")
 
-    by_words, by_meaning = (browser.get("/me/memories/", {"q": query}).text for query in ("100%", "music"))
+    by_words, by_meaning = (
+        browser.get("/me/memories/", {"q": query}).text for query in ("100%", "orchestra")
+    )
 
     assert ("vegetarian" in by_words, "cello" in by_words) == (True, False)
     assert by_meaning.index("cello") < by_meaning.index("vegetarian")
