@@ -48,26 +48,34 @@ def grouped(texts: list[Text], fills: list[Shape], *, has_layers_off: bool) -> l
 def mark(page: pdfium.PdfPage, layer: TextLayer, groups: list[list[Text]]) -> list[Box]:
     """Mark the characters that leave no trace on the page as hidden, and give their boxes."""
     proof = _Proof(page)
-    return [box for texts in groups for box in layer.hide({one.address for one in texts}, proof.shows(texts))]
+    boxes = [
+        box for texts in groups for box in layer.hide({one.address for one in texts}, proof.shows(texts))
+    ]
+    layer.set_aside_overwritten()
+    return boxes
 
 
 def _near_fills(texts: list[Text], fills: list[Shape]) -> Iterator[Text]:
-    """The text objects that a fill is painted over, or that have the colour of the last one beneath."""
+    """The text objects that a fill is painted over, or that have the colour of one that they stand on."""
     fills = fills[-MOST_FILLS:]
     last, colours = max((one.order for one in fills), default=-1), {one.fill for one in fills}
     for text in texts if fills else ():
         colour = fill_of(text.item)
         if text.order > last and not any(_are_alike(one, colour) for one in colours):
             continue
-        left, bottom, right, top = bounds_of(text.item, text.matrix)
-        middle = (bottom + top) / 2
-        met = [
-            one
-            for one in fills
-            if one.box.bottom < middle < one.box.top and one.box.left < right - 1 and left + 1 < one.box.right
-        ]
-        if met and (met[-1].order >= text.order or _are_alike(met[-1].fill, colour)):
-            yield text
+        core = _core(bounds_of(text.item, text.matrix))
+        for one in (one for one in reversed(fills) if one.box.meets(core)):
+            if one.order >= text.order or _are_alike(one.fill, colour):
+                yield text
+                break
+            if one.box.encloses(core):
+                break
+
+
+def _core(box: Box) -> Box:
+    """The middle of a line of text, whichever way it runs, which a neighbour's shading does not reach."""
+    inset = min(box.width, box.height) / 3
+    return Box(box.left + inset, box.bottom + inset, box.right - inset, box.top - inset)
 
 
 @lru_cache(maxsize=1024)

@@ -105,6 +105,16 @@ class TextLayer:
                     boxes += unshown.values()
         return boxes
 
+    def set_aside_overwritten(self) -> None:
+        """Hidden text that lies just under shown text would be read mixed with it."""
+        for direction, runs in self.runs.items():
+            shown = [run for run in runs if marks.HIDDEN not in run.marks]
+            boxes = [run.box for run in shown]
+            for run in (run for run in runs if marks.HIDDEN in run.marks):
+                is_under = any(map(partial(run.box.meets, margin=-run.size / 3), boxes))
+                (self.unseen[direction] if is_under else shown).append(run)
+            runs[:] = shown
+
     def part_at(self, direction: int, walls: Callable[[Run], list[float]]) -> None:
         """Cut each run where an upright rule passes between two of its characters."""
         self._cos, self._sin = TURNS[direction]

@@ -130,10 +130,15 @@ FEE = at(50, 700, "Fee 900 net", 10)
     ("drawn", "text"),
     [
         pytest.param(FEE + COVER, "Fee [hidden: 900] net", id="blacked out"),
+        pytest.param(
+            b"0 1 -1 0 760 0 cm " + at(50, 700, "Fee 900 for each week", 10) + COVER,
+            "Fee [hidden: 900] for each week",
+            id="turned",
+        ),
         pytest.param(COVER + FEE, "Fee [hidden: 900] net", id="black on black"),
         pytest.param(
             FEE + b"1 g " + COVER + b"0 g " + at(70.1, 700, "750", 10),
-            "Fee [hidden: 900] 750 net",
+            "Fee 750 net\n[hidden: 900]",
             id="written over",
         ),
         pytest.param(
