@@ -50,8 +50,9 @@ lint: $(VENV)/.installed-dev
 
 .PHONY: openapi
 openapi: export SAYSO_DATA_DIR = $(VENV)/lint-data
-openapi: $(VENV)/.installed-dev ## Write docs/openapi.json afresh, after a change to the API
+openapi: $(VENV)/.installed-dev ## Write docs/openapi.json afresh, and the Python client's types, after a change to the API
 	$(BIN)/python manage.py spectacular --format openapi-json --validate --fail-on-warn --file docs/openapi.json
+	cd client && $(abspath $(BIN))/datamodel-codegen
 
 .PHONY: typescript
 typescript: openapi client-ts/node_modules/.package-lock.json ## The same, and then the TypeScript client's types and methods

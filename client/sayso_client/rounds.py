@@ -1,9 +1,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from sayso_client import _chat
+from sayso_client import _chat, answers
 from sayso_client.agent import Agent, AsyncAgent
-from sayso_client.answers import OpenedRound
 
 T = TypeVar("T")
 
@@ -18,7 +17,7 @@ def name_of(item: Any) -> str:
 
 
 class _Round:
-    def __init__(self, opened: OpenedRound) -> None:
+    def __init__(self, opened: answers.Round) -> None:
         self.id = opened["id"]
         self.token = opened["token"]
         self.expires_at = opened["expires_at"]
@@ -105,7 +104,7 @@ def _allows(listed: list[str] | None, name: str) -> bool:
 class Round(_Round):
     """What one model turn needs. `agent` holds the round's token, and never the host's key."""
 
-    def __init__(self, opened: OpenedRound, agent: Agent) -> None:
+    def __init__(self, opened: answers.Round, agent: Agent) -> None:
         super().__init__(opened)
         self.agent = agent
         self.dispatch = agent.dispatch
@@ -114,7 +113,7 @@ class Round(_Round):
 class AsyncRound(_Round):
     """`Round`, with an awaited `agent` and `dispatch`."""
 
-    def __init__(self, opened: OpenedRound, agent: AsyncAgent) -> None:
+    def __init__(self, opened: answers.Round, agent: AsyncAgent) -> None:
         super().__init__(opened)
         self.agent = agent
         self.dispatch = agent.dispatch

@@ -43,7 +43,9 @@ class EventsQuery(Input):
         return types
 
 
-class Feed(paging.Page[events.Event]):
+class Feed(TypedDict):
+    results: list[events.Event]
+    next: str | None
     cursor: str
 
 

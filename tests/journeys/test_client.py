@@ -1,5 +1,7 @@
 import asyncio
 import json
+import subprocess
+import sys
 from pathlib import Path
 from uuid import uuid4
 
@@ -35,6 +37,14 @@ def test_every_operation_of_the_schema_is_a_method():
     ]
     for kinds in ((Host, sayso_client.Installation), (AsyncHost, sayso_client.AsyncInstallation)):
         assert [name for name in operations if not any(hasattr(kind, name) for kind in kinds)] == []
+
+
+def test_the_types_of_the_answers_are_those_of_the_schema():
+    command = [sys.executable, "-m", "datamodel_code_generator", "--check"]
+    checked = subprocess.run(
+        command, cwd=Path(__file__).parents[2] / "client", capture_output=True, text=True
+    )
+    assert checked.returncode == 0, f"Run `make openapi`.\n{checked.stdout}{checked.stderr}"
 
 
 def test_a_write_whose_answer_was_lost_is_retried_and_happens_once(sayso, tenant):

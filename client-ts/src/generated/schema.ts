@@ -1723,6 +1723,43 @@ export interface components {
             pending: ("records" | "stored_files")[];
         };
         /**
+         * Event
+         * @description `subject` is the id of the confirmation, material, intention or erasure. `user` is null once erased.
+         */
+        Event: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Cursor */
+            cursor: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "confirmation.created" | "confirmation.decided" | "memory.saved" | "memory.forgotten" | "material.parsed" | "material.deleted" | "intention.due" | "intention.offered" | "intention.resolved" | "user.erased";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** User */
+            user: string | null;
+            /**
+             * Person
+             * Format: uuid
+             */
+            person: string;
+            /**
+             * Subject
+             * Format: uuid
+             */
+            subject: string;
+            /** Status */
+            status: string | null;
+        };
+        /**
          * Export
          * @description Once the status is done, `receipt` counts what was covered.
          */
@@ -1758,7 +1795,7 @@ export interface components {
         /** Feed */
         Feed: {
             /** Results */
-            results: unknown[];
+            results: components["schemas"]["Event"][];
             /** Next */
             next: string | null;
             /** Cursor */

@@ -13,15 +13,15 @@ def _agent_path(agent: str, *more: str) -> str:
 
 class AgentRoutes(Connection):
     @listing
-    def list_agents(self, *, page_size: int | None = None) -> Pages[answers.DeclaredAgent]:
+    def list_agents(self, *, page_size: int | None = None) -> Pages[answers.Agent]:
         return Pages("/agents", {"limit": page_size})
 
     @operation
-    def get_agent(self, agent: str) -> Steps[answers.DeclaredAgent]:
+    def get_agent(self, agent: str) -> Steps[answers.Agent]:
         return self._json("GET", _agent_path(agent))
 
     @operation
-    def put_agent(self, agent: str, **fields: Unpack[options.AgentBody]) -> Steps[answers.DeclaredAgent]:
+    def put_agent(self, agent: str, **fields: Unpack[options.AgentBody]) -> Steps[answers.Agent]:
         """Declare `namespace/name`, or change it. It is safe to repeat at every start."""
         return self._json("PUT", _agent_path(agent), fields)
 

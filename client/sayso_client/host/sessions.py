@@ -72,7 +72,7 @@ class SessionRoutes(Connection):
 
     def _open_round(
         self, session: Id, request: options.RoundRequest, idempotency_key: str | None
-    ) -> Steps[answers.OpenedRound]:
+    ) -> Steps[answers.Round]:
         body = {**request, "render": True, "tools": True}
         return self._json(
             "POST", path_of("sessions", session, "rounds"), body, idempotency_key=idempotency_key
