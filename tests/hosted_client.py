@@ -61,7 +61,7 @@ class HostedClient:
     def token(self, expect, **form):
         return answer_of(Client().post("/oauth/token", {"client_id": self.id, **form}), expect)
 
-    def send(self, method="tools/list", params=None, *, path=None):
+    def send(self, method="tools/list", params=None, *, path=None, **headers):
         return Client().post(
             path or self.path,
             {"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}},
@@ -69,6 +69,7 @@ class HostedClient:
             headers={
                 "Authorization": f"Bearer {self.tokens['access_token']}",
                 "Accept": "application/json, text/event-stream",
+                **headers,
             },
         )
 

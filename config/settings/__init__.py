@@ -171,6 +171,7 @@ LOGGING = {
         "sayso.requests": {"level": text("SAYSO_LOG_LEVEL", "INFO").upper()},
         # Its warnings name the username that was typed, which is sometimes a password.
         "axes": {"level": "ERROR"},
+        "oauth2_provider.cimd": {"level": "INFO"},  # why a client's metadata document was refused
         "waitress.queue": {"level": "ERROR"},
         # Each request has its own line already.
         "django.request": {"level": "ERROR"},

@@ -26,7 +26,7 @@ from core.models import (
     SignInLink,
     Tenant,
 )
-from core.models.credentials import Credential
+from core.models.credentials import LONGEST_PATH, Credential
 from core.principal import NO_TENANT, Principal
 from core.records import audit, journal
 from core.records.activity import CoreActivity
@@ -96,7 +96,7 @@ def issue_personal_key(who: Principal, agent: Agent, role: str, label: str = "")
     return key, secret
 
 
-def connect(who: Principal, agent: Agent, role: str, client_name: str, client_host: str) -> PersonalKey:
+def connect(who: Principal, agent: Agent, role: str, *, client_id: str, name: str, host: str) -> PersonalKey:
     """A hosted client's connection: a personal key whose secret is thrown away. OAuth tokens stand for it."""
     key = PersonalKey.objects.create(
         tenant_id=who.tenant_id,
@@ -104,19 +104,22 @@ def connect(who: Principal, agent: Agent, role: str, client_name: str, client_ho
         agent=agent,
         role=role,
         digest=_new_secret(PersonalKey)[1],
-        label=client_name,
-        connected_to=client_host,
+        label=name,
+        connected_to=host,
+        client_id=client_id,
     )
     audit.record(who, CoreActivity.CONNECTION_MADE, key)
     return key
 
 
+def connections_of_login(person: Person) -> QuerySet[PersonalKey]:
+    """The live connections in every tenant that the person's login opens."""
+    keys = PersonalKey.objects.filter(owner__account=person.account_id, revoked_at=None)
+    return keys.exclude(connected_to="")
+
+
 def end_connections(who: Principal, person: Person) -> None:
-    """In every tenant that the person's login opens."""
-    keys = PersonalKey.objects.filter(owner__account=person.account_id, revoked_at=None).exclude(
-        connected_to=""
-    )
-    for key in keys:
+    for key in connections_of_login(person):
         with in_tenant(key.tenant_id):
             is_here = key.tenant_id == who.tenant_id
             revoke_personal_key(who if is_here else Principal.system(key.tenant_id), key.pk)
@@ -169,7 +172,9 @@ def issue_token(
 
 
 def is_local_path(path: str) -> bool:
-    return path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None)
+    # Django's check refuses a long address, and a query cannot lead to another host.
+    is_local = path.startswith("/") and url_has_allowed_host_and_scheme(path.partition("?")[0], None)
+    return is_local and path.isprintable() and len(path) <= LONGEST_PATH
 
 
 def issue_sign_in_link(

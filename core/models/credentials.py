@@ -8,6 +8,9 @@ from django.utils import timezone
 from core.ids import new_id
 from core.models.base import OwnedQuerySet, OwnedRow, TenantQuerySet, TenantRow
 
+# A consent address holds its client's `state`, which can run to thousands of characters.
+LONGEST_PATH = 8000
+
 
 class Credential(TenantRow):
     read_before_tenant_is_known = True
@@ -49,6 +52,7 @@ class PersonalKey(Key, OwnedRow):
     connected_to = models.CharField(
         max_length=2000, blank=True, db_default="", help_text="For a hosted client's connection: its host."
     )
+    client_id = models.CharField(max_length=255, blank=True, db_default="", help_text="And its OAuth id.")
 
     objects = OwnedQuerySet.as_manager()
 
@@ -78,7 +82,7 @@ class SessionToken(Credential):
 class SignInLink(Credential, OwnedRow):
     prefix = "sayso_li_"
 
-    next_path = models.CharField(max_length=2000)
+    next_path = models.CharField(max_length=LONGEST_PATH)
     # Opened at once and never mailed, so its page may submit itself.
     auto = models.BooleanField(db_default=False)
     locale = models.CharField(max_length=35, blank=True, db_default="")

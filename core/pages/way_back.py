@@ -16,10 +16,17 @@ from core.origins import as_origin, origin_of
 R = TypeVar("R", bound=HttpResponseBase)
 
 
+def is_consent(path: str) -> bool:
+    """Whether this is the page on which a person connects a hosted client."""
+    return path.startswith("/connect?")
+
+
 @dataclass(frozen=True)
 class WayBack:
     opener: str = ""
     return_to: str = ""
+    # A chat product may open consent in a popup, and its callback then reports to the opener.
+    is_consent: bool = False
 
     @classmethod
     def asked_in(cls, path: str) -> "WayBack":
@@ -33,17 +40,19 @@ class WayBack:
         return cls(
             asked.opener if asked.opener in registered else "",
             asked.return_to if origin_of(asked.return_to) in registered else "",
+            is_consent(path),
         )
 
     @property
     def query(self) -> str:
         """For a link to another confirm address."""
-        given = urlencode({name: value for name, value in vars(self).items() if value})
+        asked = {"opener": self.opener, "return_to": self.return_to}
+        given = urlencode({name: value for name, value in asked.items() if value})
         return given and f"?{given}"
 
     def keep_opener(self, response: R) -> R:
         """One answer without this, even a redirect, cuts a popup off from its opener for good."""
-        if self.opener:
+        if self.opener or self.is_consent:
             response["Cross-Origin-Opener-Policy"] = "unsafe-none"
         return response
 

@@ -33,6 +33,8 @@ def entry(
     who: Principal, action: Activity, kind: str, target_id: object, *, person_id: UUID | None, **details: Any
 ) -> AuditEntry:
     """An unsaved entry, for actions that have only an id or that write many at once."""
+    if who.kind is Actor.PERSONAL_KEY:
+        details["through"] = who.credential_id
     return AuditEntry(
         tenant_id=who.tenant_id,
         created_at=who.now,

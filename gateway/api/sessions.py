@@ -15,6 +15,7 @@ from core.auth import credentials
 from core.days import TimeZone
 from core.errors import Invalid
 from core.languages import TAG_PATTERN
+from core.models.credentials import LONGEST_PATH
 from core.principal import Actor, Principal
 from core.records import audit
 from core.records.activity import CoreActivity
@@ -209,7 +210,7 @@ class TokensEndpoint(Endpoint):
 
 class SignInLinkBody(Input):
     user: UserId
-    next: str = Field("/me/", max_length=2000, description="A path on this site.")
+    next: str = Field("/me/", max_length=LONGEST_PATH, description="A path on this site.")
     auto: bool = Field(False, description="Its page submits itself. Open such a link at once; never mail it.")
     locale: str | None = Field(
         None, pattern=f"^{TAG_PATTERN}$", description="The language of the person's pages, such as `de`."

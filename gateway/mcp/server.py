@@ -13,7 +13,7 @@ from core.api import problems
 from core.database.tenancy import retry_races
 from core.principal import Principal
 from gateway import tools
-from gateway.mcp import conversation, shapes
+from gateway.mcp import confirming, conversation, shapes
 from gateway.mcp.hosted import HostedConversation
 
 VERSION = version("sayso")
@@ -47,7 +47,7 @@ def _server(
             raise MCPError(types.INTERNAL_ERROR, problems.as_problem(error).detail) from None
 
     @sync_to_async
-    def call_tool(_: ServerRequestContext, asked: types.CallToolRequestParams) -> types.CallToolResult:
+    def call_tool(asked: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             result = call(asked.name, asked.arguments or {})
         except conversation.Refused as refusal:
@@ -61,7 +61,7 @@ def _server(
         version=VERSION,
         instructions=instructions,
         on_list_tools=list_tools,
-        on_call_tool=call_tool,
+        on_call_tool=confirming.offering_the_form(call_tool),
         # No argument travels in a header, and without this the SDK would list the tools before every call.
         get_tool_input_schema=lambda _: None,
     )

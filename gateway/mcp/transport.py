@@ -4,6 +4,7 @@ The transport is stateless, so its session manager can live and end with the req
 background thread to start after a fork, and any web process can answer any message.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import anyio
@@ -22,7 +23,10 @@ _PASSED_HEADERS = ("accept", "content-type", "origin", "mcp-")
 
 
 @async_to_sync
-async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> HttpResponse:
+async def exchange(
+    server: Server[Any], request: HttpRequest, body: bytes, origins: Sequence[str] = ()
+) -> HttpResponse:
+    """`origins` are those of the client, from which a request may come as well as from this site."""
     response = HttpResponse(content_type="text/plain")
 
     unread: list[Message] = [{"type": "http.request", "body": body}]
@@ -45,7 +49,7 @@ async def exchange(server: Server[Any], request: HttpRequest, body: bytes) -> Ht
         max_request_body_size=settings.SAYSO_MAX_JSON_BYTES,
         # As for the REST API, a back end may use any name for this server: a rebound name has no token.
         security_settings=TransportSecuritySettings(
-            validate_host=False, allowed_origins=settings.CSRF_TRUSTED_ORIGINS
+            validate_host=False, allowed_origins=[*settings.CSRF_TRUSTED_ORIGINS, *origins]
         ),
     )
     async with manager.run():

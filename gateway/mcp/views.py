@@ -38,7 +38,9 @@ def hosted_mcp(request: HttpRequest, **_: str) -> HttpResponse:
 
         from gateway.mcp import server, transport
 
-        return transport.exchange(server.hosted_server_for(connection), request, bodies.read_bytes(request))
+        origins = tokens.origins_of(connection) if "Origin" in request.headers else []
+        hosted = server.hosted_server_for(connection)
+        return transport.exchange(hosted, request, bodies.read_bytes(request), origins)
     except Exception as error:
         return problems.respond(problems.as_problem(error))
 

@@ -50,6 +50,25 @@ class Metadata(Input):
         return grant_types
 
 
+def without_private_schemes(metadata: Any) -> Any:
+    """The metadata without addresses such as `cursor://…`, which the MCP specification does not allow.
+
+    Desktop clients list one beside those that are allowed, and RFC 7591 lets a server register only some.
+    """
+    match metadata:
+        case {"redirect_uris": list(uris)}:
+            on_the_web = [uri for uri in uris if str(uri).lower().startswith(("http:", "https:"))]
+            return {**metadata, "redirect_uris": on_the_web or uris}
+    return metadata
+
+
+def _as_public_client(document: dict[str, Any]) -> dict[str, Any]:
+    """A document serves every server, so it may prefer grants and a method that this one does not offer."""
+    may_be_public = "none" in document.get("token_endpoint_auth_methods_supported", ())
+    method = {"token_endpoint_auth_method": "none"} if may_be_public else {}
+    return {**without_private_schemes(document), **method, "grant_types": sorted(GRANT_TYPES)}
+
+
 def count_registration(counter: UUID = _REGISTERING) -> None:
     rate_limit.count_request(counter, timezone.now(), "SAYSO_OAUTH_CLIENTS_PER_MINUTE")
 
@@ -75,9 +94,10 @@ class MetadataFetcher:
             reply = outbound.request("GET", client_id, headers, seconds=FETCH_SECONDS, read=MOST_BYTES)
             if reply.status != HTTPStatus.OK:
                 raise CIMDError(f"The answer was {reply.status}.")
-            document = json.loads(reply.content)
-            # A document serves every server, and so may list grants that this one does not offer.
-            parse(Metadata, document := {**document, "grant_types": sorted(GRANT_TYPES)})
-        except (outbound.Failed, Problem, ValueError, TypeError, RecursionError) as error:
-            raise CIMDError(type(error).__name__) from None
+            document = _as_public_client({**json.loads(reply.content)})
+            parse(Metadata, document)
+        except (outbound.Failed, Problem) as error:
+            raise CIMDError(str(error)) from None
+        except (ValueError, TypeError, RecursionError):
+            raise CIMDError("The document is not a JSON object of client metadata.") from None
         return document, CACHE_SECONDS

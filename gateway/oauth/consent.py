@@ -25,9 +25,11 @@ from core.handlers import CONTENT_SECURITY_POLICY, own_transactions
 from core.models import Agent, Tenant
 from core.pages import visitors
 from core.pages.views import posted
+from core.pages.way_back import WayBack
 from core.principal import Principal
 from core.schemas import check_storable
 from gateway.oauth import resources, tokens
+from gateway.pages import abilities
 from roles.forms import RoleField
 from roles.models import DeclaredRole
 
@@ -44,11 +46,30 @@ class RoleForm(forms.Form):
 @own_transactions  # a client's metadata may have to be fetched
 @require_http_methods(["GET", "HEAD", "POST"])
 def consent(request: HttpRequest) -> HttpResponse:
+    return WayBack(is_consent=True).keep_opener(_find_agent(request))
+
+
+def _find_agent(request: HttpRequest) -> HttpResponse:
+    """The client should name the agent as its `resource`. If it does not, it is one of the person's own."""
     try:
         check_storable(request.GET.dict(), ())
-        resource = resources.at_url(request.GET.get("resource", ""))
+        named = resources.at_url(request.GET["resource"]) if request.GET.get("resource") else None
     except (Invalid, NotFound):
         return _refuse(request, "invalid_target")
+    if named:
+        return _check_request(request, named)
+    if (person := vars(request)["person"]) is None:
+        return visitors.send_to_sign_in(request, request.get_full_path())
+    match resources.hosted_in(person.tenant):
+        case []:
+            return _refuse(request, "invalid_target")
+        case [only]:
+            return _check_request(request, only)
+        case hosted:
+            return render(request, "gateway/connect_which.html", {"hosted": hosted})
+
+
+def _check_request(request: HttpRequest, resource: resources.Resource) -> HttpResponse:
     who: Principal | None = vars(request)["who"]
     if who is None and request.method != "POST":
         return HttpResponseRedirect(_sign_in_url(request, resource.tenant))
@@ -82,8 +103,14 @@ def _decide(request: PageRequest, resource: resources.Resource, asked: dict[str,
         joined = "&".join(filter(None, [destination.query, query]))
         return HttpResponseRedirect(destination._replace(query=joined).geturl())
     if decision == "confirm" and form.is_valid():
+        role = form.cleaned_data["role"]
         key = credentials.connect(
-            request.who, resource.agent, form.cleaned_data["role"], client.name, destination.netloc
+            request.who,
+            resource.agent,
+            role,
+            client_id=client.client_id,
+            name=client.name,
+            host=destination.netloc,
         )
         granted = {**asked, "resource": [resource.url], "claims": {tokens.CLAIM: str(key.pk)}}
         url, *_rest = get_oauthlib_core().create_authorization_response(
@@ -93,6 +120,7 @@ def _decide(request: PageRequest, resource: resources.Resource, asked: dict[str,
     context = {
         "form": form,
         "agent": resource.agent,
+        "roles": abilities.by_role(request.who, resource.agent),
         "name": client.name or _("Unnamed application"),
         "destination": destination.netloc,
         "is_local": destination.scheme == "http",

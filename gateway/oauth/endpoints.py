@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable
 from functools import wraps
+from io import BytesIO
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.core.handlers.wsgi import WSGIRequest
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from oauth2_provider.views import base, metadata
@@ -53,13 +55,25 @@ def _check_form(request: HttpRequest) -> None:
         raise Malformed("Only authorization_code and refresh_token are offered.")
 
 
-def _check_metadata(request: HttpRequest) -> None:
-    if request.method in ("POST", "PUT"):
+def _with_checked_metadata(view: View) -> View:
+    """The toolkit reads a registration from the request's body, so it gets a request with what we accept."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.method not in ("POST", "PUT"):
+            return view(request, **arguments)
         clients.count_registration()
         try:
-            parse(clients.Metadata, json.loads(request.body))
+            accepted = clients.without_private_schemes(json.loads(request.body))
+            parse(clients.Metadata, accepted)
         except (ValueError, RecursionError):
             raise Malformed("The body is not JSON.") from None
+        body = json.dumps(accepted).encode()
+        again = WSGIRequest(request.META | {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": len(body)})
+        again.user, again.resolver_match = request.user, request.resolver_match
+        return view(again, **arguments)
+
+    return checked
 
 
 class _ResourceMetadata(metadata.OAuthProtectedResourceMetadataView):
@@ -73,10 +87,12 @@ class _ResourceMetadata(metadata.OAuthProtectedResourceMetadataView):
 token = _guarded(transaction.atomic(base.TokenView.as_view()), _check_form)
 revoke = _guarded(base.RevokeTokenView.as_view(), _check_form)
 register = _guarded(
-    registration.DynamicClientRegistrationView.as_view(), _check_metadata, "invalid_client_metadata"
+    _with_checked_metadata(registration.DynamicClientRegistrationView.as_view()),
+    invalid="invalid_client_metadata",
 )
 manage_registration = _guarded(
-    registration.DynamicClientRegistrationManagementView.as_view(), _check_metadata, "invalid_client_metadata"
+    _with_checked_metadata(registration.DynamicClientRegistrationManagementView.as_view()),
+    invalid="invalid_client_metadata",
 )
 server_metadata = _guarded(metadata.OAuthServerMetadataView.as_view())
 resource_metadata = _guarded(_ResourceMetadata.as_view())

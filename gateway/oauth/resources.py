@@ -45,3 +45,9 @@ def at_path(path: str) -> Resource:
 def at_url(url: str) -> Resource:
     is_ours = url.startswith(settings.SAYSO_PUBLIC_URL)
     return at_path(url.removeprefix(settings.SAYSO_PUBLIC_URL) if is_ours else "")
+
+
+def hosted_in(tenant: Tenant) -> list[Resource]:
+    with in_tenant(tenant.pk):
+        agents = Agent.objects.filter(tenant=tenant, features__contains=[FEATURE]).order_by("pk")
+        return [Resource(tenant, agent) for agent in agents]

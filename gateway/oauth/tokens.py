@@ -4,9 +4,9 @@ A connection is a personal key whose secret nobody holds. Its id is the family o
 the toolkit carries through each rotation. So a token acts as that key, and ends with it.
 """
 
-import secrets
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.conf import settings
@@ -14,27 +14,22 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from oauth2_provider.models import AccessToken, Application, Grant, RefreshToken, clear_expired
 from oauth2_provider.oauth2_validators import OAuth2Validator
+from oauth2_provider.settings import oauth2_settings
 
 from core.auth import authentication, credentials
 from core.auth.credentials import digest_of
 from core.database.tenancy import in_tenant
 from core.errors import Unauthenticated
 from core.models import PersonalKey
+from core.origins import origin_of
 from core.principal import Principal
+from gateway.oauth import rotation
 from gateway.oauth.resources import SCOPE, Resource
 
 # The name under which an authorization code carries its connection.
 CLAIM = "connection"
 # Far longer than a code lives, so a connection that has no token by then will never have one.
 _EXCHANGE_TIME = timedelta(minutes=10)
-
-
-def new_access_token(request: object) -> str:
-    return f"sayso_at_{secrets.token_urlsafe(32)}"
-
-
-def new_refresh_token(request: object) -> str:
-    return f"sayso_rt_{secrets.token_urlsafe(32)}"
 
 
 class Validator(OAuth2Validator):
@@ -44,6 +39,13 @@ class Validator(OAuth2Validator):
         """The role decides what a token may do, so whatever a client asks for, it gets the one scope."""
         request.scopes = [SCOPE]
         return True
+
+    def is_within_original_scope(
+        self, scopes: Any, refresh_token: str, request: Any, *_: Any, **__: Any
+    ) -> bool:
+        """Clients repeat on a refresh what they first asked for, such as `offline_access`."""
+        request.scopes = [SCOPE]
+        return oauth2_settings.DCR_REGISTRATION_SCOPE not in scopes
 
     def validate_code(self, client_id: str, code: str, client: Any, request: Any, *_: Any, **__: Any) -> bool:
         # Of two exchanges at once, the second must find the code spent.
@@ -58,8 +60,12 @@ class Validator(OAuth2Validator):
             RefreshToken.objects.filter(token_checksum=digest_of(refresh_token)).select_for_update().first()
         )
         family = sent.token_family if sent else None
-        if family is None or not authentication.usable_personal_keys().filter(pk=family).exists():
+        if not (sent and family and authentication.usable_personal_keys().filter(pk=family).exists()):
             return False
+        if repeated := rotation.last_refresh(sent, refresh_token):
+            request.refresh_token, request.refresh_token_instance = repeated
+            request.repeats_a_refresh = True
+            return bool(sent.application == client)
         is_valid = bool(super().validate_refresh_token(refresh_token, client, request))  # type: ignore[no-untyped-call]
         if not is_valid:
             _end_if_tokenless(family)
@@ -72,10 +78,36 @@ class Validator(OAuth2Validator):
             _end_if_tokenless(sent.token_family)
 
     def save_bearer_token(self, token: dict[str, Any], request: Any, *_: Any, **__: Any) -> None:
+        if getattr(request, "repeats_a_refresh", False):  # that pair is stored already
+            left = request.refresh_token_instance.access_token.expires - timezone.now()
+            token["expires_in"] = int(left.total_seconds())
+            return
         super().save_bearer_token(token, request)  # type: ignore[no-untyped-call]
         if request.grant_type == "authorization_code":
             first = RefreshToken.objects.filter(token_checksum=digest_of(token["refresh_token"]))
             first.update(token_family=request.claims[CLAIM])
+            _end_earlier_connections(request.claims[CLAIM], request.redirect_uri)
+
+
+def _end_earlier_connections(connection_id: str, redirect_uri: str) -> None:
+    """A reconnection takes the place of the connection before it.
+
+    Hosted products register anew each time, so they are known by their name and host. A program that
+    redirects to localhost may run on two computers, and is known by its registration.
+    """
+    new = PersonalKey.objects.get(pk=connection_id)
+    earlier = (
+        PersonalKey.objects.filter(
+            tenant=new.tenant_id, owner=new.owner_id, agent=new.agent_id, connected_to=new.connected_to
+        )
+        .filter(_has_token(), revoked_at=None, label=new.label)
+        .exclude(pk=new.pk)
+    )
+    if urlsplit(redirect_uri).scheme == "http":
+        earlier = earlier.filter(client_id=new.client_id)
+    with in_tenant(new.tenant_id):
+        for key in earlier:
+            credentials.revoke_personal_key(Principal.system(new.tenant_id), key.pk)
 
 
 def authenticate(authorization: str, resource: Resource) -> Principal:
@@ -87,6 +119,13 @@ def authenticate(authorization: str, resource: Resource) -> Principal:
     if key is None:
         raise Unauthenticated("Connect with OAuth, as the header WWW-Authenticate describes.")
     return authentication.use_personal_key(key, now)
+
+
+def origins_of(connection: Principal) -> list[str]:
+    """The web origins to which a connection's client redirects, and so from which it may call."""
+    client_id = PersonalKey.objects.filter(pk__in=[connection.credential_id]).values("client_id")
+    registered = Application.objects.filter(client_id__in=client_id).values_list("redirect_uris", flat=True)
+    return [origin for uris in registered for uri in uris.split() if (origin := origin_of(uri))]
 
 
 def _has_token() -> Exists:
@@ -106,7 +145,7 @@ def connections_of(who: Principal) -> QuerySet[PersonalKey]:
 
 
 def clear_unused() -> None:
-    """Across the installation: dead tokens, the connections that they leave, and clients that nobody uses."""
+    """Across the installation: dead tokens, the connections that they leave, and clients never connected."""
     now = timezone.now()
     live = authentication.usable_personal_keys().filter(pk=OuterRef("token_family"))
     ended = RefreshToken.objects.filter(~Exists(live))
@@ -115,6 +154,7 @@ def clear_unused() -> None:
     clear_expired()
     connections = PersonalKey.objects.exclude(connected_to="").filter(revoked_at=None)
     connections.filter(~_has_token(), created_at__lt=now - _EXCHANGE_TIME).update(revoked_at=now)
-    in_use = [Exists(kind.objects.filter(application=OuterRef("pk"))) for kind in (RefreshToken, Grant)]
+    # A client keeps its id after a disconnect, and cannot be told that the id is gone.
+    was_connected = Exists(PersonalKey.objects.filter(client_id=OuterRef("client_id")))
     old = now - timedelta(seconds=settings.SAYSO_OAUTH_UNUSED_CLIENT_SECONDS)
-    Application.objects.filter(~in_use[0], ~in_use[1], created__lt=old).delete()
+    Application.objects.filter(~was_connected, created__lt=old).delete()

@@ -15,10 +15,10 @@ from core.auth.logins import PageRequest
 from core.database.tenancy import in_tenant
 from core.errors import Forbidden
 from core.handlers import changes_login, own_transactions
-from core.models import Agent
 from core.pages.views import page, posted
 from core.principal import SignInMethod
 from gateway.oauth import resources, tokens
+from gateway.pages import abilities
 from gateway.pages.forms import PasswordForm, TenantForm
 from gateway.pages.signing_in import arrive
 
@@ -26,11 +26,11 @@ from gateway.pages.signing_in import arrive
 @page("GET")
 def account(request: PageRequest) -> HttpResponse:
     form = TenantForm(None, request.person) if logins.may_switch_tenant(request) else None
-    hosted = Agent.objects.visible_to(request.who).filter(features__contains=[resources.FEATURE])
+    connections = tokens.connections_of(request.who).select_related("agent").order_by("-pk")
     context = {
         "form": form,
-        "connections": tokens.connections_of(request.who).select_related("agent").order_by("-pk"),
-        "hosted": [resources.Resource(request.person.tenant, agent) for agent in hosted.order_by("pk")],
+        "connections": abilities.with_abilities(request.who, connections),
+        "hosted": resources.hosted_in(request.person.tenant),
     }
     return render(request, "gateway/account.html", context)
 
@@ -59,11 +59,16 @@ def change_password(request: PageRequest) -> HttpResponse:
     if request.who.signed_in_by is not SignInMethod.PASSWORD:
         raise Forbidden(_("Sign in with your password to change it."))
     form = PasswordForm(request, posted(request))
+    connections = credentials.connections_of_login(request.person).exists()
     if form.is_valid():
         with in_tenant(request.who.tenant_id):
             people.change_password(request.who, request.person, form.cleaned_data["new_password1"])
         request.user = request.person.account
         auth.update_session_auth_hash(request, request.person.account)
         messages.success(request, _("Your password is changed, and your other browsers are signed out."))
+        if connections:
+            messages.warning(
+                request, _("Your applications are disconnected. Connect them again from each one.")
+            )
         return redirect("account")
-    return render(request, "signing_in/password.html", {"form": form})
+    return render(request, "signing_in/password.html", {"form": form, "connections": connections})

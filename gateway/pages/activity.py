@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.db.models import F
@@ -12,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from core import domains
 from core.auth.logins import PageRequest
-from core.models import Agent, AuditEntry, Person, Round
+from core.models import Agent, AuditEntry, Person, PersonalKey, Round
 from core.pages.views import page
 from core.principal import Actor, Principal
 from core.records.activity_rows import ActivityRow, Feed, Subject
@@ -55,16 +56,28 @@ def _describe(who: Principal, rows: Sequence[Any]) -> Iterator[ActivityRow]:
     round_ids = {entry.round_id for entry in entries if entry.round_id}
     rounds = Round.objects.filter(pk__in=round_ids).exclude(owner_id=who.required_person_id)
     on_behalf = dict(rounds.values_list("pk", "owner__external_id"))
+    applications = _applications(who, entries)
     for entry in entries:
         subject = subjects.get(entry.pk, Subject())
         details = [
             *subject.details,
-            _actor(who, entry, names.get(entry.actor_id) if entry.actor_id else None),
+            applications.get(entry.pk)
+            or _actor(who, entry, names.get(entry.actor_id) if entry.actor_id else None),
         ]
         if entry.round_id in on_behalf:
             details.append(_("replying to %(name)s") % {"name": on_behalf[entry.round_id]})
         what = subject.what or WORDING.get(entry.action, entry.action)
         yield ActivityRow(entry.created_at, what, [subject], list(dict.fromkeys(filter(None, details))))
+
+
+def _applications(who: Principal, entries: Sequence[AuditEntry]) -> dict[UUID, str]:
+    """By entry, the name of the connected application or the personal key that acted."""
+    rounds = Round.objects.visible_to(who).filter(pk__in={one.round_id for one in entries if one.round_id})
+    of_round: dict[UUID | None, UUID | None] = dict(rounds.values_list("pk", "session__personal_key"))
+    through = {one.pk: str(one.details.get("through") or of_round.get(one.round_id) or "") for one in entries}
+    keys = PersonalKey.objects.visible_to(who).filter(pk__in=set(filter(None, through.values())))
+    names = {str(key.pk): key.label or key.connected_to for key in keys}
+    return {entry_id: names.get(key_id, "") for entry_id, key_id in through.items()}
 
 
 def _actor(who: Principal, entry: AuditEntry, name: str | None) -> str:

@@ -13,6 +13,7 @@ from core.auth import credentials
 from core.auth.logins import PageRequest
 from core.models import PersonalKey
 from core.pages.views import page, paged, posted
+from gateway.pages import abilities
 from gateway.pages.forms import PersonalKeyForm
 
 
@@ -29,7 +30,14 @@ def keys(request: PageRequest) -> HttpResponse:
         .filter(revoked_at=None, connected_to="")
         .select_related("agent")
     )
-    return render(request, "gateway/keys.html", {"form": form, "page": paged(request, live.order_by("-pk"))})
+    shown = paged(request, live.order_by("-pk"))
+    listing = {
+        "form": form,
+        "page": shown,
+        "keys": abilities.with_abilities(request.who, shown),
+        "agents": [(agent, abilities.by_role(request.who, agent)) for agent in form.agents],
+    }
+    return render(request, "gateway/keys.html", listing)
 
 
 @page("POST")
@@ -41,7 +49,7 @@ def revoke(request: PageRequest, key_id: UUID) -> HttpResponse:
 
 def _client_configuration(key: PersonalKey, secret: str) -> str:
     server = {
-        "command": "sayso",
+        "command": "/full/path/to/bin/sayso",
         "args": ["mcp", "--agent", key.agent.full_name, "--role", key.role],
         "env": {"SAYSO_URL": settings.SAYSO_PUBLIC_URL, "SAYSO_PERSONAL_KEY": secret},
     }

@@ -17,7 +17,7 @@ from core.handlers import changes_login, own_transactions
 from core.models import SignInLink, Tenant
 from core.pages import language, visitors
 from core.pages.views import posted
-from core.pages.way_back import WayBack
+from core.pages.way_back import WayBack, is_consent
 from core.principal import SignInMethod
 from gateway.pages.forms import LoginForm
 
@@ -74,6 +74,9 @@ def _use_link(request: HttpRequest, link: SignInLink) -> HttpResponse:
 def by_password(request: HttpRequest) -> HttpResponse:
     path = wanted_path(request)
     tenant = visitors.tenant_for(request, path)
+    person = vars(request)["person"]
+    if request.method != "POST" and is_consent(path) and person and person.tenant == tenant:
+        return arrive(person.tenant, path)  # they have signed in from another tab meanwhile
     form = LoginForm(request, posted(request), tenant=tenant)
     if form.is_valid():
         # Only here: were a link to clear the count too, a host could guess without end.
@@ -88,6 +91,7 @@ def by_password(request: HttpRequest) -> HttpResponse:
         "next": path,
         "tenant": tenant,
         "fresh": fresh,
+        "is_consent": is_consent(path),
         "ask_for_tenant": not fresh and Tenant.objects.exclude(name=tenant.name if tenant else "").exists(),
         "oidc_url": _oidc_url(tenant, path, fresh),
         # A link is never fresh enough for a sensitive key, and never opens the admin.

@@ -9,7 +9,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from gateway.mcp import shapes
+from gateway.mcp import confirming, shapes
 from gateway.mcp.conversation import INSTRUCTIONS, Refused
 from sayso.bridge.conversation import Conversation
 
@@ -31,7 +31,7 @@ def _server_for(conversation: Conversation) -> Server[Any]:
         except Refused as refusal:
             raise MCPError(types.INTERNAL_ERROR, str(refusal)) from None
 
-    async def call_tool(_: ServerRequestContext, asked: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(asked: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             return shapes.result(await run_sync(conversation.call, asked.name, asked.arguments or {}))
         except Refused as refusal:
@@ -42,5 +42,5 @@ def _server_for(conversation: Conversation) -> Server[Any]:
         version=version("sayso"),
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
-        on_call_tool=call_tool,
+        on_call_tool=confirming.offering_the_form(call_tool),
     )

@@ -14,7 +14,7 @@ from core.models import Agent, InstallationKey
 from core.principal import Actor, Principal
 from gateway import tasks
 from tests.cast import AGENT, Api, work
-from tests.hosted_client import HostedClient
+from tests.hosted_client import HostedClient, register
 
 FILES = settings.STORAGES["default"]["OPTIONS"]["location"]
 TABLES = """
@@ -113,7 +113,9 @@ def test_revoked_keys_of_every_kind_stay_revoked(host, back_up, sql):
 def test_a_connection_stays_ended_whoever_ended_it(host, back_up, sql):
     host.declare(hosted_mcp=True)
     browser = host.browser("ann")
-    chats = by_person, by_client, by_reuse, _ = [HostedClient().connect(browser) for _ in range(4)]
+    chats = by_person, by_client, by_reuse, _ = [
+        HostedClient(client_id=register(client_name=name)["client_id"]).connect(browser) for name in "ABCD"
+    ]
     backup = back_up()
     [(first,)] = sql("SELECT id FROM core_personalkey ORDER BY id LIMIT 1")
     browser.post(f"/me/account/connections/{first}/revoke")

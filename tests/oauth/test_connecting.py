@@ -50,7 +50,6 @@ def test_a_request_that_is_not_valid_is_shown_and_never_redirected(host, other_h
         {"code_challenge": "x" * 200},
         {"code_challenge_method": "plain"},
         {"response_type": "token"},
-        {"resource": None},
         {"resource": f"https://elsewhere.example{chat.path}"},
     ):
         response = ann.post(chat.consent_url(**change), {"decision": "confirm", "role": "dev"})
@@ -108,7 +107,7 @@ def test_a_token_is_bound_to_its_agent_and_role_through_every_refresh(host, othe
     host.declare("acme/other", hosted_mcp=True)
     other_host.declare(hosted_mcp=True)
     chat.connect(host.browser("ann"), "reader")
-    wider = HostedClient(client_id=chat.id).connect(host.browser("ann"))
+    wider = HostedClient(client_id=register(client_name="Other")["client_id"]).connect(host.browser("ann"))
 
     clock.shift(timedelta(hours=2))
     assert 'error="invalid_token"' in chat.send()["WWW-Authenticate"]
@@ -124,8 +123,9 @@ def test_a_token_is_bound_to_its_agent_and_role_through_every_refresh(host, othe
     assert chat.send().status_code == 404
 
 
-def test_a_refresh_token_that_is_used_twice_ends_the_connection(host, chat):
+def test_a_refresh_token_that_is_used_again_minutes_later_ends_the_connection(host, chat, clock):
     newer = chat.connect(host.browser("ann")).refresh()
+    clock.shift(timedelta(seconds=121))
     chat.refresh(400)
     chat.tokens = newer
     assert chat.send().status_code == 401
@@ -198,7 +198,7 @@ def test_the_context_is_the_persons_own_and_rounds_follow_the_conversation(host,
     assert opened == [1, 1, 2, 3]
 
 
-def test_registration_is_checked_and_limited_and_unused_clients_expire(host, chat, settings, clock):
+def test_registration_is_checked_and_limited_and_clients_never_connected_expire(host, chat, settings, clock):
     for bad in (
         {"redirect_uris": ["http://chat.example/cb"]},
         {"redirect_uris": ["javascript:alert(1)"]},
@@ -214,7 +214,7 @@ def test_registration_is_checked_and_limited_and_unused_clients_expire(host, cha
     settings.SAYSO_OAUTH_CLIENTS_PER_MINUTE = 0
     assert "SAYSO_OAUTH_CLIENTS_PER_MINUTE" in register(429)["error_description"]
 
-    for days, left in ((0, 2), (2, 1), (100, 0)):
+    for days, left in ((0, 2), (2, 1), (100, 1)):
         clock.shift(timedelta(days=days))
         tokens.clear_unused()
         assert Application.objects.count() == left
