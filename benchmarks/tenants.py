@@ -17,7 +17,7 @@ from benchmarks.measuring import milliseconds, print_table
 from benchmarks.site import Site, fresh_site
 
 FEW, MANY = 5, 5000
-IDLE_SECONDS, TIMES = 60, 6
+IDLE_SECONDS, TIMES = 60, 5
 TOKEN = "benchmark"
 # An idle tenant has these rows, and one in so many of the tenants has a webhook.
 ONE_IN = {
@@ -42,7 +42,7 @@ def log_intention(site: Site, user: str, due: datetime) -> str:
     arguments = {"content": "Ask about Oslo", "not_before": due.isoformat()}
     logged = site.stack.api(session["token"]).post("/tools/intention.log", json=arguments).raise_for_status()
     site.ask("DELETE", f"/sessions/{session['id']}")
-    return str(logged.json()["id"])
+    return str(logged.json()["intention"]["id"])
 
 
 def add_idle_tenants(site: Site, count: int) -> None:

@@ -62,7 +62,8 @@ def _wake(who: Principal) -> None:
 def collect(who: Principal) -> None:
     """Make the deliveries for a tenant's new events, and have them sent."""
     enabled = Webhook.objects.visible_to(who).filter(disabled_at=None).order_by("pk")
-    counts = [_read_feed(who, webhook) for webhook in enabled.select_for_update(no_key=True)]
+    # Threads that queued for the lock would use up the pool. What is skipped is looked for again below.
+    counts = [_read_feed(who, one) for one in enabled.select_for_update(no_key=True, skip_locked=True)]
     if BATCH in counts:
         _wake(who)
     elif _behind(who.now, created_at__gt=who.now - RETRIED_FOR).filter(tenant_id=who.tenant_id).exists():
@@ -70,7 +71,8 @@ def collect(who: Principal) -> None:
     else:
         with suppress(RedisError), valkey.unless_silent() as broker:
             broker.delete(_waking(who))
-    for webhook_id in _ready_to_send(who.now).filter(tenant_id=who.tenant_id).values_list("pk", flat=True):
+    ready = _ready_to_send(who.now).filter(tenant_id=who.tenant_id)
+    for webhook_id in ready.values_list("pk", flat=True) if counts else ():
         SENDING.enqueue(who.tenant_id, webhook_id, webhook_id)
 
 
