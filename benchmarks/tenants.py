@@ -104,11 +104,11 @@ def erasure(site: Site) -> float:
 
 
 def lost_job(site: Site) -> float:
-    """An erasure for which no message was ever sent."""
+    """An erasure that waits again, and for which no message is sent."""
     site.session(user := uuid4().hex)
     asked = site.ask("POST", "/erasures", json={"user": user})
     is_done = "SELECT FROM gateway_erasure WHERE id = %s AND status = 'done'"
-    wait_for(site, is_done, asked["id"])
+    wait_for(site, f"{is_done} AND lease_id IS NULL", asked["id"])  # or its worker would take it up again
     site.stack.sql("UPDATE gateway_erasure SET status = 'pending' WHERE id = %s", [asked["id"]])
     return milliseconds(partial(wait_for, site, is_done, asked["id"]))
 

@@ -1,7 +1,8 @@
 """How long a request waits for PostgreSQL.
 
-A frozen server keeps its connections open, so no network timeout tells it from a slow statement. A second
-connection does: while the server accepts one, a statement may go on.
+The driver's own timeouts notice a machine that has gone. They miss a frozen server, whose kernel keeps its
+connections open, and that server enforces no `statement_timeout`. A second connection tells it from a slow
+statement: while the server accepts one, the statement may go on.
 """
 
 import time
@@ -13,7 +14,6 @@ from typing import Any, TypeVar
 import psycopg
 from django import db
 from psycopg.errors import ConnectionTimeout
-from psycopg.pq.abc import PGconn
 
 T = TypeVar("T")
 
@@ -46,53 +46,34 @@ def lock_timeout() -> str:
     return REQUEST_LOCK_TIMEOUT if _in_request.get() else BACKGROUND_LOCK_TIMEOUT
 
 
-class Watch:
-    """One wait for an answer. Call `check` several times a second, and close the connection if it raises."""
-
-    def __init__(self, server: PGconn) -> None:
-        self._server = server
-        self._began = self._heard = time.monotonic()
-
-    def check(self) -> None:
-        now = time.monotonic()
-        if now < self._heard + SILENCE_SECONDS or not _in_request.get():
-            return
-        if now > self._began + LONGEST_STATEMENT_SECONDS or not self._is_answering():
-            raise Silent("The database does not answer.")
-        self._heard = time.monotonic()
-
-    def _is_answering(self) -> bool:
-        options: dict[str, Any] = {
-            option.keyword.decode(): option.val.decode() for option in self._server.info if option.val
-        }
-        options["connect_timeout"] = PROBE_SECONDS
-        try:
-            psycopg.connect(**options).close()
-        except psycopg.OperationalError as error:
-            return not isinstance(error, ConnectionTimeout)  # a refusal is an answer too
-        return True
-
-
 class WatchedConnection(psycopg.Connection[Any]):
+    """Closes itself, and raises `Silent`, when a request waits for a server that has stopped answering."""
+
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **kwargs: Any) -> T:
-        try:
-            return super().wait(self._watched(gen), *args, **kwargs)
-        except Silent:
-            self.pgconn.finish()
-            raise
+        return super().wait(self._watched(gen) if _in_request.get() else gen, *args, **kwargs)
 
     def _watched(self, steps: Generator[Any, Any, T]) -> Generator[Any, Any, T]:
-        # psycopg resumes its generator ten times a second, whether or not the socket is ready.
-        watch = Watch(self.pgconn)
+        began = heard = time.monotonic()
         try:
             wanted = next(steps)
             while True:
-                if not (ready := (yield wanted)):
-                    watch.check()
+                # psycopg resumes its generator ten times a second, whether or not the socket is ready.
+                if not (ready := (yield wanted)) and time.monotonic() > heard + SILENCE_SECONDS:
+                    if heard > began + LONGEST_STATEMENT_SECONDS or not self._server_answers():
+                        self.pgconn.finish()
+                        raise Silent("The database does not answer.")
+                    heard = time.monotonic()
                 wanted = steps.send(ready)
         except StopIteration as finished:
             result: T = finished.value
             return result
+
+    def _server_answers(self) -> bool:
+        try:
+            psycopg.connect(self.info.dsn, password=self.info.password, connect_timeout=PROBE_SECONDS).close()
+        except psycopg.OperationalError as error:
+            return not isinstance(error, ConnectionTimeout)  # a refusal is an answer too
+        return True
 
 
 def is_outage(error: BaseException) -> bool:
