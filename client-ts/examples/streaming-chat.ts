@@ -11,10 +11,7 @@ export async function chat(model: LanguageModel, user: string, chatId: string, e
   const messages: ModelMessage[] = [...earlier, { role: "user", content: question }];
   const session = await sayso.openSession({ user, agent: "acme/helper", external_id: chatId }); // +
   const round = await sayso.openRound(session.id, { query: question, include: ["session", "profile"] }); // +
-  const result = streamText({
-    model,
-    ...round.forAiSdk(messages), // +
-    stopWhen: stepCountIs(5), // +
-  });
+  const options = { model, system: "You are Acme's assistant.", stopWhen: stepCountIs(5) };
+  const result = streamText(round.forAiSdk(messages, options)); // +
   return result.toTextStreamResponse();
 }

@@ -10,32 +10,56 @@ export interface UserMessage {
   content: string;
 }
 
-type Loose = { role?: unknown; content?: unknown };
+type Part = { type?: string; text?: string; functionResponse?: unknown };
+type Loose = { role?: unknown; type?: unknown; content?: unknown; parts?: Part[] };
 
 /** A new list: one system message, then the history with `data` at the start of the last question. */
-export function merge<Message extends object>(system: string, data: string, history: readonly Message[]) {
-  const chat: Loose[] = [...history];
-  const own = chat[0]?.role === "system" || chat[0]?.role === "developer" ? chat.shift() : undefined;
-  const first = own ? { ...own, content: joined(own.content, system) } : { role: "system", content: system };
-  const place = chat.findLastIndex(isQuestion);
-  if (place < 0) chat.unshift({ role: "user", content: data });
-  else chat[place] = { ...chat[place], content: joined(data, chat[place]?.content) };
+export function merge<Message extends object>(system: string, data: string, history: readonly Message[] | string) {
+  const chat: Loose[] = typeof history === "string" ? [{ role: "user", content: history }] : [...history];
+  const message = (role: string, text: string) => (chat.some(isGemini) ? { role, parts: [{ text }] } : { role, content: text });
+  const own = chat[0] && ["system", "developer"].includes(roleOf(chat[0])) ? chat.shift() : undefined;
+  const first = own ? withText(own, system, "after") : message("system", system);
+  const question = chat.findLast(isQuestion);
+  if (question) chat[chat.lastIndexOf(question)] = withText(question, data, "before");
+  else chat.unshift(message("user", data));
   return [first, ...chat] as (Message | SystemMessage | UserMessage)[];
 }
 
-/** Anthropic sends tool results as user messages too, and no text may come before them. */
-function isQuestion({ role, content }: Loose): boolean {
-  return role === "user" && !parts(content).some((part) => part.type === "tool_result");
+/** LangChain calls it the type, and the user human. */
+function roleOf({ role, type }: Loose): string {
+  return String(role ?? type).replace("human", "user");
+}
+
+function isGemini(message: Loose): message is Loose & { parts: Part[] } {
+  return Array.isArray(message.parts) && message.content === undefined;
+}
+
+const isResult = (part: Part) => part.type === "tool_result" || part.functionResponse;
+
+/** Anthropic and Gemini send tool results as user messages too, and no text may come before them. */
+function isQuestion(message: Loose): boolean {
+  return roleOf(message) === "user" && !parts(message.content ?? message.parts).some(isResult);
+}
+
+/** A copy, of the same kind. */
+function withText(message: Loose, text: string, place: "before" | "after"): Loose {
+  if (isGemini(message)) {
+    return { ...message, parts: place === "before" ? [{ text }, ...message.parts] : [...message.parts, { text }] };
+  }
+  const content = place === "before" ? joined(text, message.content) : joined(message.content, text);
+  // LangChain's messages are instances, whose constructor takes their fields.
+  const Kind = message.constructor as new (fields: Loose) => Loose;
+  return message.role === undefined ? new Kind({ ...message, content }) : { ...message, content };
 }
 
 function joined(first: unknown, second: unknown): unknown {
   if (typeof first === "string" && typeof second === "string") return `${first}\n\n${second}`;
   // OpenAI's Responses API has another name for a text part.
-  const isResponses = [...parts(first), ...parts(second)].some(({ type }) => /^input_(?!audio)/.test(type));
+  const isResponses = [...parts(first), ...parts(second)].some(({ type = "" }) => /^input_(?!audio)/.test(type));
   const type = isResponses ? "input_text" : "text";
   return [...parts(first, type), ...parts(second, type)];
 }
 
-function parts(content: unknown, type = "text"): { type: string; text?: string }[] {
+function parts(content: unknown, type = "text"): Part[] {
   return typeof content === "string" ? [{ type, text: content }] : Array.isArray(content) ? content : [];
 }

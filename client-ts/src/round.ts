@@ -18,6 +18,17 @@ export interface AiTool {
   execute(input: unknown, options?: { abortSignal?: AbortSignal }): Promise<string>;
 }
 
+type Prompt = string | SystemMessage | readonly SystemMessage[];
+
+/** The AI SDK calls a prompt `system` up to version 6, and `instructions` from 7, which takes both. */
+type OwnOptions = { system?: Prompt; instructions?: Prompt; tools?: Record<string, unknown> };
+
+type AiSdkOptions<Message, Own> = Omit<Own, keyof OwnOptions> & {
+  system: Own extends { system: object } | { instructions: object } ? SystemMessage[] : string;
+  messages: (Message | UserMessage)[];
+  tools: Record<string, AiTool | (Own extends { tools: infer Tools } ? Tools[keyof Tools] : never)>;
+};
+
 /** What one model turn needs. */
 export interface Round extends Required<Schemas["Round"]> {
   /** It holds the round's token, and never the host's key. */
@@ -27,13 +38,19 @@ export interface Round extends Required<Schemas["Round"]> {
    * The messages to send for `history`, which is left as it is. There is one system message, the same on
    * every turn, and the round's data is joined to the last user message.
    */
-  apply<Message extends object>(history: readonly Message[]): (Message | SystemMessage | UserMessage)[];
-  /** To spread into the AI SDK's `streamText` or `generateText`. */
-  forAiSdk<Message extends object>(
+  apply<Message extends object>(history: readonly Message[] | string): (Message | SystemMessage | UserMessage)[];
+  /**
+   * The options of the AI SDK's `streamText` or `generateText`. Pass all of your own through it: your `system`
+   * or `instructions` is joined to Sayso's prompt, and those of your `tools` that the role allows to its tools.
+   */
+  forAiSdk<Message extends object, Own extends object = object>(
     history: readonly Message[],
-  ): { system: string; messages: (Message | UserMessage)[]; tools: Record<string, AiTool> };
+    own?: Own & OwnOptions,
+  ): AiSdkOptions<Message, Own>;
   aiTools: Record<string, AiTool>;
   openaiTools: { type: "function"; function: { name: string; description: string; parameters: JsonSchema } }[];
+  /** For OpenAI's Responses API. Its strict mode would make every argument required. */
+  responsesTools: { type: "function"; name: string; description: string; parameters: JsonSchema; strict: false }[];
   anthropicTools: { name: string; description: string; input_schema: JsonSchema }[];
   geminiTools: { functionDeclarations: { name: string; description: string; parametersJsonSchema: JsonSchema }[] }[];
   /** Whether the role allows one of your own tools. Ask before running it: a model can name any tool. */
@@ -50,25 +67,43 @@ export function asRound(opened: Schemas["Round"], agent: Agent): Round {
   const listed = tools.map(({ name, description, input_schema }) => ({ name, description, schema: input_schema as JsonSchema }));
   const aiTools = Object.fromEntries(listed.map((tool) => [tool.name, aiTool(agent, tool)]));
   const declarations = listed.map(({ schema, ...named }) => ({ ...named, parametersJsonSchema: schema }));
+  const apply: Round["apply"] = (history) => merge(system, data, history);
   return {
     ...opened,
     messages,
     tools,
     agent,
     dispatch: agent.dispatch.bind(agent),
-    apply: (history) => merge(system, data, history),
-    forAiSdk<Message extends object>(history: readonly Message[]) {
-      const [first, ...rest] = merge(system, data, history);
-      return { system: (first as SystemMessage).content, messages: rest as (Message | UserMessage)[], tools: aiTools };
+    apply,
+    forAiSdk<Message extends object, Own extends object>(history: readonly Message[], own?: Own & OwnOptions) {
+      const { system: ownSystem, instructions, tools: ownTools = {}, ...others }: OwnOptions = own ?? {};
+      const taken = Object.keys(ownTools).find((name) => name in aiTools);
+      if (taken) throw new TypeError(`Sayso has a tool named ${taken}. Give yours another name.`);
+      const prompts = [instructions ?? ownSystem ?? []].flat().map(asSystemMessage);
+      const last = prompts.splice(-1);
+      const [first, ...rest] = apply([...last, ...history]) as [SystemMessage, ...Message[]];
+      // A message of the application's own may carry `providerOptions`, which a text could not.
+      const isText = typeof (instructions ?? ownSystem ?? "") === "string";
+      return {
+        ...others,
+        system: isText ? first.content : [...prompts, first],
+        messages: rest,
+        tools: { ...allowed(role.tools, ownTools), ...aiTools },
+      } as AiSdkOptions<Message, Own>;
     },
     aiTools,
     openaiTools: listed.map(({ schema, ...named }) => ({ type: "function", function: { ...named, parameters: schema } })),
+    responsesTools: listed.map(({ schema, ...named }) => ({ type: "function", ...named, parameters: schema, strict: false })),
     anthropicTools: listed.map(({ schema, ...named }) => ({ ...named, input_schema: schema })),
     geminiTools: declarations.length > 0 ? [{ functionDeclarations: declarations }] : [],
     allowsTool: (name) => allows(role.tools, name),
     filterTools: (own) => allowed(role.tools, own),
     filterSkills: (own) => allowed(role.skills, own),
   };
+}
+
+function asSystemMessage(prompt: string | SystemMessage): SystemMessage {
+  return typeof prompt === "string" ? { role: "system", content: prompt } : prompt;
 }
 
 function aiTool(agent: Agent, { name, description, schema }: { name: string; description: string; schema: JsonSchema }): AiTool {

@@ -10,31 +10,69 @@ _GEMINI_KEYWORDS = {
 }
 
 
-def merge(system: str, data: str, history: Iterable[Any]) -> list[Any]:
+def merge(system: str, data: str, history: str | Iterable[Any]) -> list[Any]:
     """A new list: one system message, then the history with `data` at the start of the last question."""
-    chat = list(history)
+    chat = [{"role": "user", "content": history}] if isinstance(history, str) else list(history)
     if chat and _role(chat[0]) in ("system", "developer"):
-        own = chat.pop(0)
-        first = {**own, "content": _joined(own["content"], system)}
+        first = _with_text(chat.pop(0), after=system)
     else:
-        first = {"role": "system", "content": system}
+        first = _message("system", system, chat)
     for place in reversed(range(len(chat))):
         if _is_question(chat[place]):
-            chat[place] = {**chat[place], "content": _joined(data, chat[place]["content"])}
+            chat[place] = _with_text(chat[place], before=data)
             return [first, *chat]
-    return [first, {"role": "user", "content": data}, *chat]
+    if unknown := [type(message).__name__ for message in chat if _role(message) is None]:
+        raise TypeError(f'A {unknown[0]} is no message that apply knows. Pass {{"role": …, "content": …}}.')
+    return [first, _message("user", data, chat), *chat]
+
+
+def _field(item: Any, name: str) -> Any:
+    """SDKs take their messages and tools both as dictionaries and as objects."""
+    return item.get(name) if isinstance(item, Mapping) else getattr(item, name, None)
 
 
 def _role(message: Any) -> Any:
-    """An SDK's own object, such as the reply that it returned, is passed on untouched."""
-    return message.get("role") if isinstance(message, Mapping) else None
+    """LangChain calls it the type, also takes pairs of role and text, and calls the user human."""
+    role = message[0] if isinstance(message, tuple) else _field(message, "role") or _field(message, "type")
+    return "user" if role == "human" else role
+
+
+def _is_gemini(message: Any) -> bool:
+    return _field(message, "parts") is not None and _field(message, "content") is None
+
+
+def _message(role: str, text: str, chat: list[Any]) -> dict[str, Any]:
+    """In the shape of the others."""
+    if any(map(_is_gemini, chat)):
+        return {"role": role, "parts": [{"text": text}]}
+    return {"role": role, "content": text}
 
 
 def _is_question(message: Any) -> bool:
-    """Anthropic sends tool results as user messages too, and no text may come before them."""
+    """Anthropic and Gemini send tool results as user messages too, and no text may come before them."""
     return _role(message) == "user" and not any(
-        isinstance(part, Mapping) and part.get("type") == "tool_result" for part in _parts(message["content"])
+        _field(part, "type") == "tool_result"
+        or _field(part, "function_response")
+        or _field(part, "functionResponse")
+        for part in _parts(_field(message, "content") or _field(message, "parts"))
     )
+
+
+def _with_text(message: Any, *, before: str = "", after: str = "") -> Any:
+    """A copy, of the same kind."""
+
+    def extended(content: Any) -> Any:
+        return _joined(before, content) if before else _joined(content, after)
+
+    if isinstance(message, tuple):
+        return message[0], extended(message[1])
+    if _is_gemini(message):
+        own = _field(message, "parts")
+        changed = {"parts": [{"text": before}, *own] if before else [*own, {"text": after}]}
+    else:
+        changed = {"content": extended(_field(message, "content"))}
+    fields = dict(message) | changed  # the SDKs' objects are Pydantic models, which `dict` takes too
+    return fields if isinstance(message, Mapping) else type(message)(**fields)
 
 
 def _joined(first: Any, second: Any) -> Any:

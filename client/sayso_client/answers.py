@@ -727,6 +727,12 @@ class UploadForm(TypedDict):
     file: bytes
 
 
+class User(TypedDict):
+    id: str
+    user: str
+    created_at: str
+
+
 class UserBody(TypedDict):
     user: str
 
@@ -1039,6 +1045,11 @@ class PageStoredRole(TypedDict):
 
 class PageTenant(TypedDict):
     results: list[Tenant]
+    next: str | None
+
+
+class PageUser(TypedDict):
+    results: list[User]
     next: str | None
 
 

@@ -8,12 +8,21 @@ T = TypeVar("T")
 
 
 def name_of(item: Any) -> str:
-    """The name of a string, a function, an object with `name`, or an OpenAI or Anthropic definition."""
+    """The name of a string, a function, or a tool's definition. A provider's own tool goes by its type."""
     if isinstance(item, str):
         return item
     if isinstance(item, Mapping):
-        return str(item.get("function", item)["name"])
+        inner = item.get("function") or item.get("custom") or item
+        return str(inner.get("name") or item["type"])
     return str(getattr(item, "name", None) or item.__name__)
+
+
+def _gemini_group(tool: Any) -> dict[str, Any] | None:
+    """Gemini's tool has no name. It holds any number of functions, and of Google's own tools."""
+    if hasattr(tool, "function_declarations"):
+        return {key: value for key, value in dict(tool).items() if value is not None}
+    is_group = isinstance(tool, Mapping) and not {"name", "type", "function"} & set(tool)
+    return dict(tool) if is_group else None
 
 
 class _Round:
@@ -40,7 +49,7 @@ class _Round:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
 
-    def apply(self, history: Iterable[Any]) -> list[Any]:
+    def apply(self, history: str | Iterable[Any]) -> list[Any]:
         """The messages to send for `history`, which is left as it is.
 
         There is one system message, the same on every turn, and the round's data is joined to the last user
@@ -63,6 +72,11 @@ class _Round:
             }
             for tool in self.tools
         ]
+
+    @property
+    def responses_tools(self) -> list[dict[str, Any]]:
+        """For the `tools` of OpenAI's Responses API. Its strict mode would make every argument required."""
+        return [{"type": "function", **tool["function"], "strict": False} for tool in self.openai_tools]
 
     @property
     def anthropic_tools(self) -> list[dict[str, Any]]:
@@ -89,7 +103,22 @@ class _Round:
 
     def filter_tools(self, tools: Iterable[T], name: Callable[[T], str] = name_of) -> list[T]:
         """Those of your own tools that the role allows."""
-        return [tool for tool in tools if self.allows_tool(name(tool))]
+        allowed: list[Any] = []
+        for tool in tools:
+            group = _gemini_group(tool) if name is name_of else None
+            if group is None:
+                allowed += [tool] if self.allows_tool(name(tool)) else []
+            elif narrowed := self._allowed_of(group):
+                allowed.append(tool if narrowed == group else narrowed)
+        return allowed
+
+    def _allowed_of(self, group: dict[str, Any]) -> dict[str, Any]:
+        narrowed = {key: value for key, value in group.items() if self.allows_tool(key)}
+        for key in ("function_declarations", "functionDeclarations"):
+            narrowed.pop(key, None)
+            if functions := self.filter_tools(group.get(key, ())):
+                narrowed[key] = functions
+        return narrowed
 
     def filter_skills(self, skills: Iterable[T], name: Callable[[T], str] = name_of) -> list[T]:
         """Those of your skills that the role allows."""

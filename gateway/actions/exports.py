@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import IO
@@ -62,6 +62,14 @@ def download(who: Principal, export_id: UUID) -> FileResponse:
     )
 
 
+def write_now(who: Principal, person: Person, file: IO[bytes]) -> Counter[str]:
+    """Write a person's export to a file, without a worker. Call it outside any transaction."""
+    counts, _ = _write_archive(who, person.pk, file, report=lambda progress: None)
+    with in_tenant(who.tenant_id):
+        audit.record(who, CoreActivity.EXPORT_DOWNLOADED, person, person_id=person.pk)
+    return counts
+
+
 def why_gone(who: Principal, export: Export | None) -> str | None:
     """`expiry` or `deletion`, if that of something in the person's latest export has ended it."""
     if export:
@@ -77,8 +85,13 @@ def _holds_only_live_materials(who: Principal, material_ids: list[UUID]) -> bool
 
 def _build(lease: jobs.Lease[Export]) -> None:
     who = Principal.system(lease.tenant_id)
+
+    def report(progress: int) -> None:
+        with in_tenant(who.tenant_id):
+            lease.held.update(status=JobStatus.RUNNING, progress=progress)
+
     with tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as spool:
-        counts, material_ids = _write_archive(who, lease, spool)
+        counts, material_ids = _write_archive(who, lease.row.owner_id, spool, report)
         with files.arriving(who.tenant_id, spool) as stored, in_tenant(who.tenant_id):
             who = who.later()
             # A deletion takes the lease away, so that this export starts afresh.
@@ -114,13 +127,13 @@ def _life() -> timedelta:
 
 
 def _write_archive(
-    who: Principal, lease: jobs.Lease[Export], spool: IO[bytes]
+    who: Principal, person_id: UUID, spool: IO[bytes], report: Callable[[int], None]
 ) -> tuple[Counter[str], list[UUID]]:
     counts: Counter[str] = Counter()
     with zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED) as archive:
         with in_tenant(who.tenant_id):
             exporters = [_core_parts, *(domain.export for domain in domains.installed())]
-            parts = [part for export in exporters for part in export(who, lease.row.owner_id)]
+            parts = [part for export in exporters for part in export(who, person_id)]
             for part in parts:
                 if part.records is not None:
                     records = list(part.records)
@@ -134,8 +147,7 @@ def _write_archive(
                     source.seek(0)
                     shutil.copyfileobj(source, member)
                 counts[PurePosixPath(part.path).parts[0]] += 1
-                with in_tenant(who.tenant_id):
-                    lease.held.update(status=JobStatus.RUNNING, progress=100 * number // len(parts))
+                report(100 * number // len(parts))
     return counts, [part.material_id for part in parts if part.material_id]
 
 

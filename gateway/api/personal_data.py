@@ -8,8 +8,10 @@ from django.urls import path
 from typing_extensions import TypedDict
 
 from core.actions import people
+from core.api import paging
 from core.api.views import Answer, Endpoint, operation
 from core.errors import NotFound
+from core.models import Person
 from core.schemas import Input, UserId
 from gateway import models
 from gateway.actions import erasure, exports
@@ -17,6 +19,14 @@ from gateway.actions import erasure, exports
 
 class UserBody(Input):
     user: UserId
+
+
+class User(TypedDict):
+    """`user` is your id for the person, and `id` is Sayso's."""
+
+    id: UUID
+    user: str
+    created_at: datetime
 
 
 class _Job(TypedDict):
@@ -61,6 +71,19 @@ def _present_erasure(job: models.Erasure) -> Erasure:
 def _present_export(export: models.Export) -> Export:
     url = f"{settings.SAYSO_PUBLIC_URL}/api/v1/exports/{export.pk}/download" if export.archive_id else None
     return {**_present_job(export), "download_url": url, "expires_at": export.expires_at}
+
+
+def _present_user(person: Person) -> User:
+    return {"id": person.pk, "user": person.external_id, "created_at": person.created_at}
+
+
+class UsersEndpoint(Endpoint):
+    @operation("list_users", query=paging.PageQuery, answers={200: paging.Page[User]})
+    def get(self, query: paging.PageQuery) -> Answer:
+        """The tenant's people, newest first, without those who are being erased."""
+        return paging.page(
+            self, query, _present_user, Person.objects.visible_to(self.who).filter(erasing=False)
+        )
 
 
 class ExportsEndpoint(Endpoint):
@@ -110,6 +133,7 @@ class ErasureEndpoint(Endpoint):
 
 
 urlpatterns = [
+    path("users", UsersEndpoint.as_view()),
     path("exports", ExportsEndpoint.as_view()),
     path("exports/<uuid:export_id>", ExportEndpoint.as_view()),
     path("exports/<uuid:export_id>/download", DownloadEndpoint.as_view()),

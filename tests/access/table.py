@@ -145,6 +145,7 @@ ROUTES = {
     "GET api/v1/intentions": [for_any_host(200), USER],
     "PATCH api/v1/intentions/<intention_id>": [for_hosts(200), {"status": "dropped"}],
     "POST api/v1/sign-in-links": [for_any_host(201), USER],
+    "GET api/v1/users": [for_any_host(200)],
     "POST api/v1/exports": [for_hosts(202), USER],
     "GET api/v1/exports/<export_id>": [for_hosts(200)],
     "GET api/v1/exports/<export_id>/download": [for_hosts(200)],

@@ -90,3 +90,45 @@ def test_geminis_tools_keep_every_argument_in_the_schema_that_it_knows(turn):
         assert list(arguments) == list(tool["input_schema"]["properties"])
         if arguments:
             check(declared["parameters"])
+
+
+def test_the_responses_api_gets_flat_tools_that_are_not_strict_and_may_give_one_text(turn):
+    assert {(tool["type"], tool["strict"]) for tool in turn.responses_tools} == {("function", False)}
+    assert [tool["parameters"] for tool in turn.responses_tools] == [
+        one["input_schema"] for one in turn.tools
+    ]
+    assert turn.apply("What is my rent?") == turn.apply(HISTORY[2:])
+
+
+def test_geminis_messages_keep_their_parts_and_a_functions_result_is_no_question(turn):
+    system, data = (message["content"] for message in turn.messages)
+    result = {"role": "user", "parts": [{"function_response": {"name": "rent"}}]}
+
+    assert turn.apply([{"role": "user", "parts": [{"text": "Hi"}]}, result]) == [
+        {"role": "system", "parts": [{"text": system}]},
+        {"role": "user", "parts": [{"text": data}, {"text": "Hi"}]},
+        result,
+    ]
+
+
+def test_langchains_pairs_stay_in_order_and_unknown_messages_are_refused(turn):
+    _, *applied = turn.apply([("human", "Hello."), ("ai", "Hello!"), ("human", "Rent?")])
+
+    assert applied == [
+        ("human", "Hello."),
+        ("ai", "Hello!"),
+        ("human", f"{turn.messages[1]['content']}\n\nRent?"),
+    ]
+    with pytest.raises(TypeError, match="no message that apply knows"):
+        turn.apply(["Hello."])
+
+
+def test_a_providers_own_tools_are_filtered_by_their_type(turn):
+    mail, shell = {"name": "mail"}, {"name": "shell"}
+    own = [{"type": "web_search"}, {"type": "code_interpreter"}, {"google_search": {}}]
+    own.append({"function_declarations": [mail, shell]})
+    assert turn.filter_tools(own) == own
+
+    turn.role["tools"] = ["web_search", "mail"]
+
+    assert turn.filter_tools(own) == [{"type": "web_search"}, {"function_declarations": [mail]}]

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx
 import pytest
+from sayso_client.testing import Person
 
 from tests.access.table import ROUTES
 from tests.cast import AGENT
@@ -72,9 +73,7 @@ def test_it_cannot_save_widen_pin_or_forget_a_memory_or_carry_a_pending_one_to_a
     sayso.put_agent(AGENT, memories=True)
     asked = sayso.create_memory_proposals("mia", AGENT, ["Is allergic to nuts."])
     memory_id = asked["results"][0]["id"]
-    with httpx.Client(base_url=stack.url) as browser:
-        post_form(browser, sayso.create_sign_in_link("mia")["url"])
-        post_form(browser, asked["confirm_url"], decision="confirm", item=memory_id)
+    Person(sayso, "mia").confirm()
     before = stack.sql("SELECT * FROM memories_memory ORDER BY id")
     session, other = sayso.open_session("mia", AGENT), sayso.open_session("mia", AGENT)
     turn = sayso.open_round(session["id"])

@@ -9,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
+from sayso_client.testing import Person
 
 from sayso.bridge.api import Api
 from sayso.bridge.conversation import Conversation
@@ -33,7 +34,7 @@ def session(sayso, browser):
     sayso.put_agent(AGENT, memories=True)
     opened = sayso.open_session("ann", AGENT)
     material = sayso.wait_for_parse(sayso.upload_material(opened["id"], TEXT.encode(), "lease.txt")["id"])
-    post_form(browser, sayso.create_candidate(material["id"])["confirm_url"], decision="confirm")
+    Person(sayso, "ann").confirm(sayso.create_candidate(material["id"])["confirm_url"])
     return opened
 
 

@@ -51,6 +51,12 @@ def test_it_works_against_a_real_server(stack, sayso, tenant, project):
     assert "# pass 9\n" in report
 
 
+def test_each_version_of_the_ai_sdk_completes_a_turn(stack, sayso, tenant, project):
+    sayso.put_agent(AGENT, memories=True)
+    command = ["node", "--test-reporter=tap", "test/ai-sdk.test.js"]
+    assert "# pass 4\n" in output_of(command, stack, project, SAYSO_HOST_KEY=tenant["key"])
+
+
 def test_the_streaming_chat_needs_at_most_12_lines_of_sayso():
     lines = (PACKAGE / "examples/streaming-chat.ts").read_text().splitlines()
     added = [line for line in lines if line.endswith("// +")]

@@ -309,6 +309,11 @@ export class HostRoutes extends Connection {
     return this.request({ method: "POST", path: ["sign-in-links"], body: "json", fields }, options);
   }
 
+  /** The tenant's people, newest first, without those who are being erased. */
+  listUsers(fields?: Fields<"list_users">, options?: CallOptions): Pages<Answer<"list_users">["results"][number]> {
+    return this.pages({ method: "GET", path: ["users"], query: ["cursor", "limit"], fields }, options);
+  }
+
   /** The tenant's webhooks, without their secrets. */
   listWebhooks(fields?: Fields<"list_webhooks">, options?: CallOptions): Pages<Answer<"list_webhooks">["results"][number]> {
     return this.pages({ method: "GET", path: ["webhooks"], query: ["cursor", "limit"], fields }, options);

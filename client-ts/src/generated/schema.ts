@@ -858,6 +858,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tenant's people, newest first, without those who are being erased. */
+        get: operations["list_users"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/webhooks": {
         parameters: {
             query?: never;
@@ -2523,6 +2540,13 @@ export interface components {
             next: string | null;
         };
         /** Page */
+        Page_User_: {
+            /** Results */
+            results: components["schemas"]["User"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page */
         Page_Webhook_: {
             /** Results */
             results: components["schemas"]["Webhook"][];
@@ -3532,6 +3556,24 @@ export interface components {
              * Format: binary
              */
             file: Blob;
+        };
+        /**
+         * User
+         * @description `user` is your id for the person, and `id` is Sayso's.
+         */
+        User: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** User */
+            user: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** UserBody */
         UserBody: {
@@ -6084,6 +6126,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_ListedTool_"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            415: components["responses"]["415"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_users: {
+        parameters: {
+            query?: {
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_User_"];
                 };
             };
             400: components["responses"]["400"];

@@ -13,6 +13,11 @@ def _has_ended(job: dict[str, Any]) -> bool:
 
 
 class PeopleRoutes(Connection):
+    @listing
+    def list_users(self, *, page_size: int | None = None) -> Pages[answers.User]:
+        """Everyone about whom anything is stored, newest first."""
+        return Pages("/users", {"limit": page_size})
+
     @operation
     def get_preferences(self, user: str, agent: str) -> Steps[answers.Preferences]:
         return self._json("GET", "/preferences", user=user, agent=agent)
