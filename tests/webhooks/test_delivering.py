@@ -1,9 +1,11 @@
 import json
+import time
 from datetime import timedelta
 from functools import partial
 
 import psycopg
 import pytest
+from django.utils.http import http_date
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
@@ -175,3 +177,19 @@ def test_an_event_behind_a_running_transaction_does_not_wait_for_the_sweep(host,
     work("webhooks")
 
     assert len(receiver.received) == 1
+
+
+@pytest.mark.parametrize("as_a_date", [False, True])
+def test_a_receiver_that_sends_retry_after_gets_nothing_until_then(host, receiver, webhook, clock, as_a_date):
+    asked = http_date(time.time() + 600) if as_a_date else "600"
+    receiver.answer = lambda received: (429, {"Retry-After": asked}, b"")
+    for user in ("ann", "bob"):
+        host.session(user).propose("emoji", True)
+    tried = []
+    for seconds in (0, 500, 110):
+        clock.shift(timedelta(seconds=seconds))
+        sweep()
+        tried.append(len(receiver.received))
+        receiver.answer = lambda received: 200
+
+    assert tried == [1, 1, 3]

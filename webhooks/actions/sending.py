@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 from pydantic_core import to_json
 
 from core.database.tenancy import in_tenant
@@ -59,23 +60,34 @@ def _send_next(lease: jobs.Lease[Webhook]) -> bool:
             str(delivery.event_id), who.now, body
         ),
     }
+    not_before = who.now
     try:
         reply = outbound.request("POST", webhook.url, headers, body, seconds=settings.SAYSO_WEBHOOK_SECONDS)
     except outbound.Failed as failure:
         delivery.response_status, delivery.error = None, failure.reason
     else:
         delivery.response_status, delivery.error = reply.status, "" if 200 <= reply.status < 300 else "status"
+        not_before = _retry_after(reply, timezone.now())
     with in_tenant(who.tenant_id):
         mine = Webhook.objects.filter(pk=webhook.pk, lease_id=webhook.lease_id)
         for locked in mine.select_for_update(no_key=True):
-            _store_outcome(who.later(), locked, delivery)
+            _store_outcome(who.later(), locked, delivery, not_before)
     return True
 
 
-def _store_outcome(who: Principal, webhook: Webhook, delivery: Delivery) -> None:
+def _retry_after(reply: outbound.Reply, now: datetime) -> datetime:
+    """When the receiver asks to be tried again, in seconds or as a date. It gets at most the retry window."""
+    asked = reply.headers.get("Retry-After", "").strip()
+    seconds = float(asked) if asked.isdecimal() else (parse_http_date_safe(asked) or 0) - now.timestamp()
+    return now + timedelta(seconds=min(max(seconds, 0), settings.SAYSO_WEBHOOK_RETRY_SECONDS))
+
+
+def _store_outcome(who: Principal, webhook: Webhook, delivery: Delivery, not_before: datetime) -> None:
     delivery.attempts, delivery.last_attempt_at = delivery.attempts + 1, who.now
     if delivery.error:
         _back_off(who, webhook, delivery)
+        delivery.next_attempt_at = max(delivery.next_attempt_at, not_before)
+        webhook.rests_until = max(webhook.rests_until, not_before)
     else:
         delivery.status, webhook.failures, webhook.failing_since = DeliveryStatus.DELIVERED, 0, None
     webhook.save(update_fields=["failures", "failing_since", "rests_until"])
