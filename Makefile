@@ -1,5 +1,7 @@
-# Needs only Python 3.11 or later. Every target installs what it needs into .venv.
-PYTHON ?= python3
+# Needs only Python 3.11 to 3.14. Every target installs what it needs into .venv.
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))'
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name $(IS_SUPPORTED) 2>/dev/null && echo $$name && exit; done; echo python3)
 VENV ?= .venv
 EXTRAS_VENV ?= .venv-extras
 NEWEST_VENV ?= .venv-newest
@@ -80,7 +82,7 @@ define install
 endef
 
 %/bin/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Sayso needs Python 3.11 or later: make PYTHON=python3.11 ...")'
+	@$(PYTHON) $(IS_SUPPORTED) || { echo "Sayso needs Python 3.11 to 3.14. Install one, or name it: make PYTHON=/path/to/python3" >&2; exit 1; }
 	$(PYTHON) -m venv $* || { rm -f $@; exit 1; }
 .PRECIOUS: %/bin/python
 

@@ -63,7 +63,7 @@ services:
       - {source: roles, target: /docker-entrypoint-initdb.d/roles.sql}
     volumes: [postgres:/var/lib/postgresql]
     healthcheck:
-      test: [CMD, pg_isready, --host, 127.0.0.1] # by TCP, which opens only once the roles exist
+      test: [CMD, pg_isready, --username, postgres, --host, 127.0.0.1] # by TCP, which opens only once the roles exist
       interval: 2s
       retries: 30
 

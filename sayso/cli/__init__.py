@@ -29,6 +29,11 @@ CLIENTS = ("mcp", "sync")
 
 def main(argv: Sequence[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
+    if sys.platform == "win32" and not set(argv[:1]) & set(CLIENTS):
+        sys.exit(
+            "sayso: The server does not run on Windows itself. Install it in WSL, the Windows Subsystem for "
+            "Linux. Only `sayso mcp` and `sayso sync`, which talk to a server, run here."
+        )
     # Importing only the command that was named spares a client the server's libraries.
     parser = _parser([name for name in argv[:1] if name in COMMANDS] or COMMANDS)
     options, rest = parser.parse_known_args(argv)

@@ -1,5 +1,8 @@
 """Runs the example programs as their readers would."""
 
+import json
+import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -29,3 +32,13 @@ def output_of(command, stack, cwd=ROOT, **environment):
         output, _ = process.communicate(timeout=300)
     assert process.returncode == 0, output
     return output
+
+
+def run_readme(python, environment, folder):
+    (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    assert len(program.splitlines()) <= 10
+    output = subprocess.check_output(
+        [python, "-c", program], env=os.environ | environment, cwd=folder, text=True
+    )
+    assert "The rent is 900 a month." in output
+    assert json.loads(output.splitlines()[-1])["status"] == "pending"

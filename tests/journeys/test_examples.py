@@ -3,19 +3,17 @@
 import getpass
 import io
 import json
-import os
 import re
-import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 
 import pytest
 
+from tests.journeys.programs import run_readme
+
 pytestmark = pytest.mark.heavy
 
-ROOT = Path(__file__).parents[2]
 TEXT = "The rent is 900 a month."
 CALL = {"key": "language", "value": "de"}
 
@@ -25,30 +23,8 @@ def environment(stack, tenant):
     return {"SAYSO_URL": stack.url, "SAYSO_HOST_KEY": tenant["key"]}
 
 
-def run_readme(python, environment, folder):
-    (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    assert len(program.splitlines()) <= 10
-    output = subprocess.check_output(
-        [python, "-c", program], env=os.environ | environment, cwd=folder, text=True
-    )
-    assert TEXT in output
-    assert json.loads(output.splitlines()[-1])["status"] == "pending"
-
-
 def test_the_readmes_program_runs(environment, tmp_path):
     run_readme(sys.executable, environment, tmp_path)
-
-
-def test_the_clients_wheel_alone_runs_the_readmes_program(environment, tmp_path):
-    python = tmp_path / "venv/bin/python"
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    subprocess.run(
-        [python, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT / "client"], check=True
-    )
-    subprocess.run([python, "-m", "pip", "install", "-q", *tmp_path.glob("*.whl")], check=True)
-
-    assert subprocess.run([python, "-c", "import django"], capture_output=True).returncode
-    run_readme(python, environment, tmp_path)
 
 
 def plain_loop(script, monkeypatch):

@@ -1,4 +1,7 @@
+import shutil
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -6,6 +9,7 @@ import dj_database_url
 import pytest
 
 from config.installation import Installation, InstallationError
+from sayso import cli
 from sayso.cli.bootstrap import migrate_if_behind
 
 
@@ -87,3 +91,20 @@ def test_bootstrap_waits_out_the_moment_between_migrating_and_granting(sql):
     sql("REVOKE SELECT ON django_migrations FROM sayso")
     migrate_if_behind()
     assert sql("SELECT has_table_privilege('sayso', 'django_migrations', 'SELECT')") == [(True,)]
+
+
+def test_on_windows_the_servers_commands_name_wsl(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    for arguments in (["--help"], ["serve"]):
+        with pytest.raises(SystemExit, match="WSL"):
+            cli.main(arguments)
+
+
+def test_make_passes_over_a_python_that_is_not_supported(tmp_path):
+    (tmp_path / "python3").symlink_to(shutil.which("false"))
+    (tmp_path / "python3.12").symlink_to(sys.executable)
+    command = [shutil.which("make"), "--dry-run", f"{tmp_path}/venv/bin/python"]
+    planned = subprocess.check_output(
+        command, cwd=Path(__file__).parents[2], env={"PATH": str(tmp_path)}, text=True
+    )
+    assert "python3.12 -m venv" in planned

@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.journeys.programs import run_readme
 from tests.journeys.stack import Stack, eventually, is_alive
 from tests.stack import infrastructure, traffic
 
@@ -60,11 +61,21 @@ def assert_complete(stack):
                 assert browser.get(asset).raise_for_status().content
 
 
+def assert_runs_the_readmes_program(stack, client, clone, folder):
+    """With nothing but the client installed."""
+    install(sys.executable, folder / "application", client, clone / "constraints.txt")
+    python = folder / "application/bin/python"
+    assert subprocess.run([python, "-c", "import django"], capture_output=True).returncode
+    subprocess.run([python, "-c", "import sayso_client.testing"], cwd=folder, check=True)
+    run_readme(python, {"SAYSO_URL": stack.url, "SAYSO_HOST_KEY": stack.bootstrap("readme")["key"]}, folder)
+
+
 def test_a_wheel_serves_for_an_ordinary_user_from_its_very_first_download(clone, home):
     subprocess.run(
-        [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", home, clone], check=True
+        [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", home, clone, clone / "client"],
+        check=True,
     )
-    [wheel] = home.glob("sayso-*.whl")
+    [wheel], [client] = home.glob("sayso-*.whl"), home.glob("sayso_client-*.whl")
     own, options, python = home / "own", {}, sys.executable
     own.mkdir()
     if os.geteuid() == 0:
@@ -77,6 +88,7 @@ def test_a_wheel_serves_for_an_ordinary_user_from_its_very_first_download(clone,
 
     with Stack(own / "data", environment, command=[home / "venv/bin/sayso"], cwd=home, **options) as stack:
         assert_complete(stack)
+        assert_runs_the_readmes_program(stack, client, clone, home)
 
     assert "Downloading PostgreSQL" in stack.log
     assert stack.process.returncode == 0
@@ -89,6 +101,7 @@ def test_a_git_url_serves_and_writes_nothing_beside_the_code(clone, tmp_path):
 
     with Stack(tmp_path / "data", command=[venv / "bin/sayso"], cwd=venv) as stack:
         assert_complete(stack)
+        assert_runs_the_readmes_program(stack, f"git+{clone.as_uri()}#subdirectory=client", clone, tmp_path)
 
     assert files_in(venv) == installed
 
