@@ -9,10 +9,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from botocore.config import Config
 from botocore.exceptions import ClientError
-from core.records.replaying import Entry, Journal
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile
 
+from core.actions.replaying import Entry, Journal
 from core.ids import new_id
 from core.services.s3 import Bucket
 from tests.journeys.stack import Stack
