@@ -9,6 +9,7 @@ NAMES = (
     "speed",
     "retrieval",
     "recall",
+    "small_model",
     "large_collection",
     "people",
     "tenants",

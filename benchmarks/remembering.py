@@ -22,13 +22,13 @@ _PARTS = (
 )
 
 
-def save(site: Site, user: str, memories: Sequence[dict[str, Any]]) -> list[str]:
+def save(site: Site, user: str, memories: Sequence[dict[str, Any]], agent: str = AGENT) -> list[str]:
     """The host proposes, and the person confirms page after page. Gives the memories' ids."""
     ids = []
     with httpx.Client(base_url=site.stack.url, timeout=120) as browser:
         post_form(browser, site.ask("POST", "/sign-in-links", json={"user": user})["url"])
         for start in range(0, len(memories), BATCH):
-            body = {"user": user, "agent": AGENT, "memories": memories[start : start + BATCH]}
+            body = {"user": user, "agent": agent, "memories": memories[start : start + BATCH]}
             batch = site.ask("POST", "/memory-proposals", json=body)
             ids += [result["id"] for result in batch["results"]]
             while items := re.findall(r'name="item" value="([^"]+)"', browser.get(batch["confirm_url"]).text):

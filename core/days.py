@@ -12,14 +12,27 @@ from functools import cache
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+)
 
 from core.principal import Principal
-from core.schemas import Input
+from core.schemas import Input, Moment
 
 FIRST_DAY, LAST_DAY = date(100, 1, 2), date(8999, 12, 30)
 
+_BARE_DAY, _NAMES_A_ZONE = re.compile(r"\d{4}-\d\d-\d\d"), re.compile("[Zz+-]")
 _zone_names = cache(available_timezones)
+
+
+class _WholeDay(datetime):
+    """A day that was given without a time."""
 
 
 def _known_zone(name: str) -> str:
@@ -34,6 +47,15 @@ def _date_part(value: Any) -> str:
     return value[:10]
 
 
+def _as_written(value: Any, as_moment: ValidatorFunctionWrapHandler) -> datetime:
+    moment: datetime = as_moment(value)
+    if _BARE_DAY.fullmatch(value):
+        return _WholeDay.combine(moment.date(), time.min)
+    return moment if _NAMES_A_ZONE.search(value[10:]) else moment.replace(tzinfo=None)
+
+
+# A date or a time that is the person's own, unless it names a zone. `moment_of` says when that is.
+LocalMoment = Annotated[Moment, WrapValidator(_as_written)]
 TimeZone = Annotated[
     str, AfterValidator(_known_zone), Field(description="The person's, as an IANA name. By default, UTC.")
 ]
@@ -78,3 +100,12 @@ def start_of(day: date, time_zone: str) -> datetime:
 def end_of(day: date, time_zone: str) -> datetime:
     """Its last second, since what holds "until the 5th" still holds on the 5th."""
     return start_of(min(max(day, FIRST_DAY), LAST_DAY) + timedelta(days=1), time_zone) - timedelta(seconds=1)
+
+
+def moment_of(given: datetime | None, time_zone: str, *, ending: bool = False) -> datetime | None:
+    """When a `LocalMoment` is. A bare date stands for its start, or with `ending` for its end."""
+    if given is None or given.tzinfo:
+        return given
+    if isinstance(given, _WholeDay):
+        return (end_of if ending else start_of)(given.date(), time_zone)
+    return given.replace(tzinfo=zone(time_zone)).astimezone(UTC)

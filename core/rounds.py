@@ -24,6 +24,8 @@ class Opening(Generic[Request]):
     prompt_name: str
     # The kinds of request of which this session has some waiting.
     waiting_kinds: frozenset[str]
+    # How many requests wait for the person that are not this session's.
+    waiting_elsewhere: int
 
 
 @dataclass(kw_only=True)
@@ -32,10 +34,12 @@ class Delivery:
 
     # Fields of the API's answer.
     answer: Mapping[str, Any] = field(default_factory=dict)
-    # Fields of the line of JSON that the model reads.
+    # Fields of the line of JSON that the model reads. Empty ones are left out.
     data: Mapping[str, Any] = field(default_factory=dict)
     # Our own words on how to read that data. They go into the system message, so they never vary by turn.
     guide: str = ""
+    # The kinds of tool, such as "material", that can do nothing in this round.
+    idle_tools: Sequence[str] = ()
     # Fields of the round's record: ids and numbers, never text.
     record: Mapping[str, Any] = field(default_factory=dict)
 

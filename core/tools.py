@@ -1,6 +1,6 @@
 """A tool is defined once; REST and MCP both serve it from this definition."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -54,6 +54,8 @@ class Tool(Generic[Arguments, Result]):
     feature: str = ""
     # Lists in its result that show what another tool reads. A role without that tool gets them empty.
     reveals: Mapping[str, str] = field(default_factory=dict)
+    # Optional arguments that a round's definition leaves out, since the model reads it on every turn.
+    seldom_needed: Collection[str] = ()
     replay: Replay[Result] | None = None
 
     @property
@@ -69,19 +71,39 @@ class Tool(Generic[Arguments, Result]):
     def output_schema(self) -> dict[str, Any]:
         return _without_references(TypeAdapter(self.result).json_schema(mode="serialization"))
 
-    @property
+    @cached_property
     def definition(self) -> ToolDefinition:
-        return {"name": self.model_name, "description": self.description, "input_schema": self.input_schema}
+        """For a round: only what helps a model to call it. A refusal tells it the rest."""
+        schema = _trimmed(self.input_schema)
+        for name in self.seldom_needed:
+            del schema["properties"][name]
+        return {"name": self.model_name, "description": self.description, "input_schema": schema}
 
     @property
     def listing(self) -> ListedTool:
         return {
-            **self.definition,
+            "name": self.model_name,
+            "description": self.description,
+            "input_schema": self.input_schema,
             "output_schema": self.output_schema,
             "read_only": self.read_only,
             "destructive": self.destructive,
             "idempotent": self.idempotent,
         }
+
+
+_FOR_MODELS = ("type", "description", "enum", "const", "required", "format")
+
+
+def _trimmed(schema: dict[str, Any]) -> dict[str, Any]:
+    """Without titles, defaults, bounds, or null as a way of leaving an argument out."""
+    trimmed = {key: schema[key] for key in _FOR_MODELS if key in schema}
+    if "properties" in schema:
+        trimmed["properties"] = {name: _trimmed(one) for name, one in schema["properties"].items()}
+    if "items" in schema:
+        trimmed["items"] = _trimmed(schema["items"])
+    choices = [_trimmed(one) for one in schema.get("anyOf", ()) if one.get("type") != "null"]
+    return ({"anyOf": choices} if len(choices) > 1 else choices[0]) | trimmed if choices else trimmed
 
 
 def _without_references(schema: dict[str, Any]) -> dict[str, Any]:

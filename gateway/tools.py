@@ -1,6 +1,6 @@
 """Tool dispatch, for REST and MCP alike. The role is read afresh for every call."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -31,6 +31,12 @@ def allowed_by(role: roles.Role, agent: Principal) -> list[Tool[Any, Any]]:
         and _has_feature(agent, tool)
         and (tool.in_ephemeral_sessions or not agent.ephemeral)
     ]
+
+
+def worth_offering(role: roles.Role, agent: Principal, idle: Collection[str]) -> list[Tool[Any, Any]]:
+    """A round's tools. Needless ones distract, so `idle` kinds come only if a role names them."""
+    left_out = idle if role["tools"] is None or roles.ALL_OF_OURS in role["tools"] else ()
+    return [tool for tool in allowed_by(role, agent) if tool.name.partition(".")[0] not in left_out]
 
 
 def _has_feature(agent: Principal, tool: Tool[Any, Any]) -> bool:

@@ -41,7 +41,8 @@ class IntentionQuerySet(OwnedQuerySet["Intention"]):
             return intentions
         # What the person has yet to confirm stays in the session that logged it.
         may_cross = Q(unconfirmed_until=None) | Q(session_id=who.required_session_id)
-        return intentions.filter(may_cross, agent_id=who.required_agent_id, withheld=False)
+        in_reach = Q(project="") | Q(project=who.project)
+        return intentions.filter(may_cross, in_reach, agent_id=who.required_agent_id, withheld=False)
 
 
 class Intention(OwnedRow):
@@ -56,6 +57,8 @@ class Intention(OwnedRow):
     agent = models.ForeignKey("core.Agent", models.CASCADE, related_name="+", db_index=False)
     status = StatusField(max_length=8, choices=IntentionStatus, default=IntentionStatus.OPEN)
     content = models.TextField()
+    # Only this project's sessions get it. Without one, all do.
+    project = models.CharField(max_length=200, blank=True, default="", db_default="")
     content_digest = models.CharField(max_length=32)
     embedding = VectorField(dimensions=MAX_DIMENSIONS, null=True)
     embedding_model = models.CharField(max_length=200, blank=True)

@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from django.db.models.lookups import In
 from django.utils.translation import gettext_lazy as _
 
+from core import handles
 from core.domains import Counts, Note, Origin
 from core.models import ConfirmationStatus, Round
 from core.principal import Principal
@@ -28,7 +29,12 @@ class IntentionNotes:
                 .values("pk")
             ),
             Q(session_id__in=origin.session_ids),
-            Q(In(Lower("source_memory_id"), list(map(str, origin.memory_ids)))),
+            Q(
+                In(
+                    Lower("source_memory_id"),
+                    [*map(str, origin.memory_ids), *map(handles.of, origin.memory_ids)],
+                )
+            ),
             _connector=Q.OR,
         )
         theirs = Intention.objects.visible_to(who).filter(fitting, owner_id=origin.person_id)

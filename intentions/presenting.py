@@ -20,6 +20,7 @@ class Intention(TypedDict):
 
     id: UUID
     content: str
+    project: str | None
     trust: Literal["agent"]
     status: IntentionStatus
     salience: float
@@ -51,6 +52,7 @@ def present(who: Principal, intention: queries.IntentionState) -> Intention:
     return {
         "id": intention.pk,
         "content": intention.content if gives_words(who, intention) else "",
+        "project": intention.project or None,
         "trust": "agent",
         "status": IntentionStatus(intention.present_status),
         "salience": round(intention.present_salience, 4),

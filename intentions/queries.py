@@ -56,6 +56,7 @@ class IntentionState(NamedTuple):
     agent_id: UUID
     owner_id: UUID
     content: str
+    project: str
     present_status: str
     present_salience: float
     not_before: datetime | None

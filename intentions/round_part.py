@@ -4,10 +4,11 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, Exists, F, QuerySet, TextField, UUIDField, Value, When
+from django.db.models import Case, Exists, F, Q, QuerySet, TextField, UUIDField, Value, When
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from core import handles
 from core.database import prepared
 from core.database.batches import Statement
 from core.models.grants import any_of
@@ -49,6 +50,7 @@ def _held(agent: Principal) -> QuerySet[Any, Any]:
     gap = gap.filter(until__gt=agent.now)
     # Not `visible_to`: this gives only ids, and operators should see why the others were not offered.
     theirs = Intention.objects.filter(owner_id=agent.required_person_id, agent_id=agent.required_agent_id)
+    theirs = theirs.filter(Q(project="") | Q(project=agent.project))
     waiting = queries.at_present(theirs, agent.now, agent.session_id).filter(
         ~Exists(gap), status__in=UNRESOLVED, lapses_at__gt=agent.now
     )
@@ -99,7 +101,10 @@ class IntentionPart(Part[IntentionFields]):
         offer = self.offered and presenting.present(self.agent, self.offered)
         return Delivery(
             answer={"intention": offer},
-            data={"intention": offer and {"id": offer["id"], "trust": "agent", "content": offer["content"]}},
+            data={
+                "intention": offer
+                and {"id": handles.of(offer["id"]), "trust": "agent", "content": offer["content"]}
+            },
             record=IntentionRecord(intention=offer and str(offer["id"]), brakes=held),
         )
 

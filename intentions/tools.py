@@ -4,10 +4,11 @@ from uuid import UUID
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from core import days, handles
 from core.auth import guards
 from core.models.confirmations import confirm_url
 from core.principal import Principal
-from core.schemas import Id, Input, Moment
+from core.schemas import Input, Moment
 from core.tools import Replay, Tool
 from intentions import queries
 from intentions.actions import dedup, lifecycle
@@ -19,10 +20,8 @@ Reference = Annotated[str, Field(max_length=255)]
 
 
 class LogArguments(Input):
-    content: str = Field(min_length=1, description="What you want to bring up, in one sentence of your own.")
-    not_before: Moment | None = Field(
-        None, description="Do not offer it before this date or time. UTC, unless it names a zone."
-    )
+    content: str = Field(min_length=1, description="One sentence of your own.")
+    not_before: days.LocalMoment | None = None
     source_memory_id: Reference | None = None
     source_conversation_id: Reference | None = None
 
@@ -34,22 +33,19 @@ class ListArguments(Input):
 
 class StatusChange(Input):
     status: StatusName | None = None
-    not_before: Moment | None = Field(
-        None, description="Put it off until this date or time. UTC, unless it names a zone."
-    )
+    not_before: days.LocalMoment | None = None
     date_updated: Moment | None = Field(
         None, description="Refuse the change unless the intention still has this value."
     )
 
     def apply(self, who: Principal, person_id: UUID | None, intention_id: UUID) -> Intention:
         to = IntentionStatus(self.status) if self.status else None
-        return present(
-            who, lifecycle.mark(who, person_id, intention_id, to, self.date_updated, self.not_before)
-        )
+        not_before = days.moment_of(self.not_before, who.time_zone)
+        return present(who, lifecycle.mark(who, person_id, intention_id, to, self.date_updated, not_before))
 
 
 class MarkArguments(StatusChange):
-    id: Id
+    id: handles.Reference
 
 
 class LoggedIntention(TypedDict):
@@ -71,7 +67,10 @@ class MarkedIntention(TypedDict):
 
 def log(who: Principal, arguments: LogArguments) -> LoggedIntention:
     guards.check_own_words(who, "content", arguments.content)
-    logged = _recall_logged(who, dedup.log(who, dedup.NewIntention(**arguments.model_dump()))._asdict())
+    given: dict[str, Any] = dict(arguments) | {
+        "not_before": days.moment_of(arguments.not_before, who.time_zone)
+    }
+    logged = _recall_logged(who, dedup.log(who, dedup.NewIntention(**given))._asdict())
     if logged["outcome"] == "created":  # what the caller has just said needs no withholding
         logged["intention"]["content"] = arguments.content
         logged["intention"]["source_memory_id"] = arguments.source_memory_id
@@ -111,7 +110,8 @@ def list_intentions(who: Principal, arguments: ListArguments) -> Intentions:
 
 
 def mark(who: Principal, arguments: MarkArguments) -> MarkedIntention:
-    return {"intention": arguments.apply(who, who.required_person_id, arguments.id)}
+    intention_id = handles.resolve(arguments.id, queries.intentions_of(who, who.required_person_id))
+    return {"intention": arguments.apply(who, who.required_person_id, intention_id)}
 
 
 def _recall_marked(who: Principal, reference: dict[str, Any]) -> MarkedIntention:
@@ -121,11 +121,8 @@ def _recall_marked(who: Principal, reference: dict[str, Any]) -> MarkedIntention
 TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="intention.log",
-        description=(
-            "Note something that you want to bring up with this person later. It is no place for facts "
-            "about them. Logging the same want again refreshes it; one that they lately granted or dropped "
-            "is suppressed."
-        ),
+        description=("Note something that you want to ask the person later. It is no place for facts."),
+        seldom_needed=("source_conversation_id",),
         arguments=LogArguments,
         result=LoggedIntention,
         handler=log,
@@ -138,10 +135,8 @@ TOOLS: list[Tool[Any, Any]] = [
     ),
     Tool(
         name="intention.list",
-        description=(
-            "List your wants for this person, most salient first. "
-            "Do not raise one whose held_back is not empty."
-        ),
+        description=("List your intentions. Raise none that is held_back."),
+        seldom_needed=("limit", "status"),
         arguments=ListArguments,
         result=Intentions,
         handler=list_intentions,
@@ -150,10 +145,9 @@ TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="intention.mark",
         description=(
-            "Record that you asked about a want, and then that the person granted it, or drop it. Granted "
-            "and dropped are final. Granted records their answer and authorises nothing. "
-            "If they say not now, give not_before to put it off."
+            "Record that you raised an intention, their answer (which authorises nothing), or put it off."
         ),
+        seldom_needed=("date_updated",),
         arguments=MarkArguments,
         result=MarkedIntention,
         handler=mark,

@@ -67,6 +67,7 @@ class MaterialsPart(Part[MaterialFields]):
         if self.request.searched.was_cut and checks.check("query_cut") not in missing:
             missing.append(checks.check("query_cut"))
         delivery = self._delivery(found, missing)
+        delivery.idle_tools = [] if self.selection else ["material"]
         scores, passed_over = delivering.scores_of(found, self.choice.scores)
         delivery.record = MaterialsRecord(
             fragments=list(map(delivering.range_of, found)),

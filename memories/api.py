@@ -13,19 +13,31 @@ from core.database.tenancy import in_tenant
 from core.errors import Invalid
 from core.models import Agent
 from core.models.confirmations import confirm_url
+from core.principal import Principal
 from core.records.receipts import Deleted, Receipt
-from core.schemas import AgentName, Input, UserId, batch_of
+from core.schemas import AgentName, Id, Input, Project, UserId, batch_of
 from memories import queries
 from memories.actions import batches, forgetting
 from memories.models import Memory, MemoryProposal
 from memories.presenting import StoredMemory, present_stored
 from memories.schemas import NewMemory
 
+NO_ID = UUID(int=0)
+
+
+class ProposedItem(NewMemory):
+    replaces: Id | None = Field(None, description="The memory that goes if the person confirms this one.")
+
 
 class MemoryBatchBody(Input):
     user: UserId
     agent: AgentName
-    memories: Annotated[list[NewMemory], Field(min_length=1), batch_of("memories")]
+    session: Id | None = Field(
+        None,
+        description="The conversation that they come from. They take its project, and are exposed if it is.",
+    )
+    project: Project | None = None
+    memories: Annotated[list[ProposedItem], Field(min_length=1), batch_of("memories")]
 
 
 class MemoriesQuery(paging.PageQuery):
@@ -34,7 +46,7 @@ class MemoriesQuery(paging.PageQuery):
 
 
 class MemoryOutcome(TypedDict):
-    """`id` is the proposal's, or for `known` the memory's."""
+    """`id` is the proposal's, or for `known` the memory's. For `secret` it is all zeros."""
 
     outcome: batches.Outcome
     id: UUID
@@ -49,6 +61,18 @@ class MemoryBatch(TypedDict):
     results: list[MemoryOutcome]
 
 
+def _draft(
+    who: Principal, agent: Agent, number: int, new: ProposedItem, source: dict[str, Any]
+) -> MemoryProposal | None:
+    """None for a secret, which does not stop the others."""
+    try:
+        return batches.draft(who, agent, new, target_id=new.replaces, **source)
+    except Invalid as refusal:
+        if refusal.code == "secret":
+            return None
+        raise refusal.within(f"memories.{number}") from None
+
+
 class MemoryProposalsEndpoint(Endpoint):
     @operation(
         "create_memory_proposals", body=MemoryBatchBody, answers={201: MemoryBatch}, own_transactions=True
@@ -57,20 +81,21 @@ class MemoryProposalsEndpoint(Endpoint):
         """Propose memories in one batch, which the person decides at `confirm_url`."""
         with in_tenant(self.who.tenant_id):
             agent = queries.get_agent(self.who, body.agent)
-        drafts = [self._draft(agent, number, new) for number, new in enumerate(body.memories)]
-        batches.embed_some(self.who, body.user, agent, drafts)
+            source = batches.source(self.who, body.user, agent, body.session, body.project)
+            of_session = {"pk": body.session} if body.session else {}
+            who = queries.in_own_time_zone(self.who, owner__external_id=body.user, **of_session)
+        items = [_draft(who, agent, number, new, source) for number, new in enumerate(body.memories)]
+        drafts = [one for one in items if one]
+        batches.embed_some(who, body.user, agent, drafts)
 
         def propose() -> Answer:
-            batch = batches.propose(self.who, people.ensure_person(self.who, body.user).pk, agent, drafts)
-            return Answer(self.replay(batch._asdict()), 201, batch._asdict())
+            batch = batches.propose(who, people.ensure_person(who, body.user).pk, agent, drafts)
+            outcomes = iter(batch.results)
+            results = [next(outcomes) if one else ("secret", NO_ID) for one in items]
+            reference = batch._asdict() | {"results": results}
+            return Answer(self.replay(reference), 201, reference)
 
         return self.transact(propose)
-
-    def _draft(self, agent: Agent, number: int, new: NewMemory) -> MemoryProposal:
-        try:
-            return batches.draft(self.who, agent, new)
-        except Invalid as refusal:
-            raise refusal.within(f"memories.{number}") from None
 
     def replay(self, reference: dict[str, Any]) -> object:
         return MemoryBatch(
@@ -88,7 +113,8 @@ class MemoriesEndpoint(Endpoint):
         memories = Memory.objects.visible_to(self.who).without_search_data()
         if query.agent:
             memories = memories.for_agent(Agent.objects.visible_to(self.who).named(query.agent).full_name)
-        return paging.page(self, query, present_stored, paging.of_user(memories, query.user))
+        theirs = queries.with_requested(self.who, paging.of_user(memories, query.user))
+        return paging.page(self, query, present_stored, theirs)
 
 
 class MemoryEndpoint(Endpoint):

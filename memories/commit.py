@@ -42,10 +42,15 @@ def confirm(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -
 def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form: Mapping[str, Any]) -> None:
     corrections = _corrections(proposal, form)
     vars(proposal).update(corrections, digest=wording.digest(corrections["text"]))
-    if (target is None or proposal.says_more_than(target)) and proposing.already_saved(who, proposal):
+    same = proposing.already_saved(who, proposal) if not target or proposal.says_more_than(target) else None
+    if same and not _takes_its_place(proposal, same):
         confirmations.settle(who, proposal, ConfirmationStatus.SUPERSEDED)
         return
-    proposing.check_room(who, proposal.owner_id, adding=0 if target else 1)
+    # One of the same words that reaches further stays.
+    twin = same if same and (same.audience, same.project) == (proposal.audience, proposal.project) else None
+    if twin and twin.pinned:
+        proposal.pinned = corrections["pinned"] = True
+    proposing.check_room(who, proposal.owner_id, adding=0 if target or twin else 1)
     confirmations.settle(who, proposal, ConfirmationStatus.CONFIRMED, **corrections)
 
     fields = {
@@ -56,6 +61,7 @@ def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form:
         Memory.objects.filter(pk=target.pk).update(revision=target.revision + 1, **fields)
         if proposal.text != target.text:
             deletions.discard_copies(who, [target.owner_id])
+            MemoryProposal.objects.filter(target_id=target.pk).update(marks_target=False)
         memory, done = target, MemoryActivity.CHANGED
     else:
         provenance = (
@@ -71,10 +77,17 @@ def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form:
             created_at=who.now, **{name: getattr(proposal, name) for name in provenance}, **fields
         )
         done = MemoryActivity.SAVED
-        if target:
-            forgetting.forget(who, Memory.objects.filter(pk=target.pk), with_notes=False)
+        if replaced := [one.pk for one in (target, twin) if one]:
+            forgetting.forget(who, Memory.objects.filter(pk__in=replaced), with_notes=False)
     audit.record(who, done, memory, proposal=proposal.pk, audience=proposal.audience, pinned=proposal.pinned)
     events.publish(who, "memory.saved", memory.owner_id, memory.pk)
+
+
+def _takes_its_place(proposal: MemoryProposal, same: Memory) -> bool:
+    """Whether it still changes something, though its words have been saved meanwhile."""
+    if proposal.action == Action.ADD:
+        return proposal.pinned and not same.pinned and proposal.valid_until == same.valid_until
+    return proposal.action == Action.REPLACE
 
 
 def _corrections(proposal: MemoryProposal, form: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,4 +101,5 @@ def _corrections(proposal: MemoryProposal, form: Mapping[str, Any]) -> dict[str,
         proposal.text, proposal.embedding, proposal.embedding_model = text, None, ""
         wording.embed([proposal])
     pinned = form["pinned"] == "yes" if "pinned" in form else proposal.pinned
-    return {"text": text, "audience": audience, "pinned": pinned}
+    project = "" if form.get("projects") == "all" else proposal.project
+    return {"text": text, "audience": audience, "pinned": pinned, "project": project}

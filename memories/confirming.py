@@ -16,8 +16,8 @@ from core.database.batches import Statement
 from core.domains import ConfirmationKind, Note, Origin, Particulars, Pending
 from core.models import ConfirmationQuerySet, ConfirmationStatus
 from core.models.confirmations import confirm_url
-from core.principal import Principal
-from memories import queries
+from core.principal import Actor, Principal
+from memories import queries, resemblances
 from memories.models import Action, Memory, MemoryProposal
 
 
@@ -49,9 +49,9 @@ def _pending(pk: UUID, expires_at: datetime, action: str, text: str, target_id: 
 
 @prepared.rows(_pending)
 def _pending_in_session(agent: Principal) -> QuerySet[Any, Any]:
-    return MemoryProposal.objects.pending_in_session(agent).values_list(
-        "pk", "expires_at", "action", "text", "target_id"
-    )
+    """The host's too, if it named this session."""
+    waiting = MemoryProposal.objects.visible_to(agent).pending(agent.now).filter(withheld=False)
+    return waiting.order_by("-pk").values_list("pk", "expires_at", "action", "text", "target_id")
 
 
 class MemoryKind(ConfirmationKind[MemoryProposal]):
@@ -77,16 +77,21 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
     def row_contexts(self, who: Principal, confirmations: Sequence[MemoryProposal]) -> list[dict[str, Any]]:
         target_ids = [one.target_id for one in confirmations if one.target_id]
         targets = Memory.objects.visible_to(who).without_search_data().in_bulk(target_ids)
-        return [self._context(who, one, targets.get(one.target_id)) for one in confirmations]
+        contexts = [self._context(who, one, targets.get(one.target_id)) for one in confirmations]
+        alike = resemblances.among(who, confirmations)
+        for one, context in zip(confirmations, contexts, strict=True):
+            context["subject"] = alike.subjects.get(one.pk)
+            context["like_declined"] = one.pk in alike.like_declined
+            context["starts_unticked"] = context["cuts_short"] or context["like_declined"]
+        return contexts
 
     def _context(self, who: Principal, proposal: MemoryProposal, target: Memory | None) -> dict[str, Any]:
         status, obstacle = proposal.status_at(who.now), obstacle_to(who, proposal, target)
         return {
             "target": None if status is ConfirmationStatus.CONFIRMED else target,
             "obstacle": obstacle,
-            "subject": proposal.target_id,
             "goes_with_it": self._goes_with(who, proposal) if status is ConfirmationStatus.PENDING else [],
-            "starts_unticked": proposal.cuts_short(target),
+            "cuts_short": proposal.cuts_short(target),
             "staleness": obstacle if status is ConfirmationStatus.STALE else None,
             "longest": settings.SAYSO_MAX_MEMORY_CHARACTERS,
         }
@@ -96,6 +101,12 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
             return []
         about = notes.find(who, Origin(proposal.owner_id, memory_ids=[proposal.target_id]))
         return [note for note in about if note.id != proposal.pk]
+
+    def follow_decline(self, who: Principal, confirmation: MemoryProposal) -> None:
+        """This also answers the lapsed requests for the same."""
+        if confirmation.target_id and confirmation.origin != Actor.PERSON:
+            same = MemoryProposal.objects.filter(target_id=confirmation.target_id, action=confirmation.action)
+            same.with_status(ConfirmationStatus.EXPIRED, who.now).update(marks_target=False)
 
     def pending(self, agent: Principal) -> Statement[list[Pending]]:
         return _pending_in_session.statement(agent)

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.validators import MaxValueValidator
 from django.utils.translation import gettext_lazy as _
 
+from core import days
 from core.pages.fields import AgentField
 from core.principal import Principal
 from memories import queries
@@ -37,14 +38,18 @@ class MemoryForm(forms.Form):
         validators=[MaxValueValidator(date(9000, 12, 31))],
     )
 
+    def __init__(self, data: Any, who: Principal, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        self.who = who
+
     def clean_valid_until(self) -> datetime | None:
         day: date | None = self.cleaned_data["valid_until"]
-        return datetime.combine(day, time(23, 59, 59), UTC) if day else None
+        return days.end_of(day, self.who.time_zone) if day else None
 
 
 class AddForm(MemoryForm):
     def __init__(self, data: Any, who: Principal) -> None:
-        super().__init__(data, initial={"audience": Audience.AGENT})
+        super().__init__(data, who, {"audience": Audience.AGENT})
         self.agents = queries.agents_with_memories(who)
         self.fields["agent"] = AgentField(self.agents)
         self.order_fields(["text", "agent"])
@@ -54,12 +59,27 @@ class EditForm(MemoryForm):
     # An old tab must not undo what was changed meanwhile.
     revision = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
-    def __init__(self, data: Any, memory: Memory) -> None:
+    as_of = forms.DateField(
+        label=_("True as of"),
+        help_text=_("Optional. If you leave it empty, new words get today’s date."),
+        required=False,
+        widget=_day_input(),
+    )
+    all_projects = forms.BooleanField(label=_("Use it in every project"), required=False)
+
+    def __init__(self, data: Any, who: Principal, memory: Memory) -> None:
         initial = {name: getattr(memory, name) for name in ("text", "audience", "pinned", "revision")}
-        super().__init__(
-            data, initial=initial | {"valid_until": memory.valid_until and memory.valid_until.date()}
-        )
+        last_day = memory.valid_until and days.day_of(memory.valid_until, who.time_zone)
+        super().__init__(data, who, initial | {"valid_until": last_day})
         self.memory = memory
+        self.order_fields(["text", "as_of", "audience", "all_projects"])
+        if not memory.project:
+            del self.fields["all_projects"]
+
+    def clean_as_of(self) -> date | None:
+        day: date | None = self.cleaned_data["as_of"]
+        MaxValueValidator(days.today(self.who) + timedelta(days=1))(day or date.min)
+        return day
 
     def clean_revision(self) -> None:
         if self.cleaned_data["revision"] not in (None, self.memory.revision):
@@ -70,4 +90,7 @@ class EditForm(MemoryForm):
 
     @property
     def changes(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data if name != "revision"}
+        changes = {name: self.cleaned_data[name] for name in self.changed_data if name != "revision"}
+        if changes.pop("all_projects", False):
+            changes["project"] = ""
+        return changes

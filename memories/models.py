@@ -5,11 +5,11 @@ from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Func, Q, Subquery, Value
-from django.db.models.functions import Concat, Length
+from django.db.models.functions import Concat, Length, Lower
 from django.utils.translation import gettext_lazy as _
 from pgvector.django import VectorField
 
-from core.models import Agent, Confirmation, ConfirmationQuerySet, OwnedQuerySet, OwnedRow
+from core.models import Agent, Confirmation, ConfirmationQuerySet, ConfirmationStatus, OwnedQuerySet, OwnedRow
 from core.principal import Actor, Principal
 from memories.activity import MemoryActivity
 
@@ -22,16 +22,22 @@ class Audience(models.TextChoices):
     TENANT = "tenant", _("All your agents")
 
 
+def reaches_project(project: str) -> Q:
+    return Q(project="") | Q(project=project)
+
+
 class Statement(models.Model):
     """What the person confirms, and what is derived from its words."""
 
-    TERMS = ("text", "as_of", "valid_until", "pinned", "audience")
+    TERMS = ("text", "as_of", "valid_until", "pinned", "audience", "project")
 
     text = models.TextField(blank=True)
     as_of = models.DateField()
     valid_until = models.DateTimeField(null=True, blank=True)
     pinned = models.BooleanField(default=False)
     audience = models.CharField(max_length=8, choices=Audience, default=Audience.AGENT)
+    # Only this project's sessions get it. Without one, all do.
+    project = models.CharField(max_length=200, blank=True, default="", db_default="")
 
     # Equal for texts that differ only in case, spacing, invisible characters or closing punctuation.
     digest = models.CharField(max_length=32, blank=True, db_collation="C")
@@ -53,7 +59,10 @@ class MemoryQuerySet(OwnedQuerySet["Memory"]):
             return memories
         agent = Agent.objects.filter(pk=who.required_agent_id, features__contains=[FEATURE])
         its_name = Subquery(agent.values(full_name=Concat("namespace", Value("/"), "name"))[:1])
-        return memories.filter(models.Exists(agent)).for_agent(its_name)
+        return memories.filter(models.Exists(agent)).for_agent(its_name).in_project(who.project)
+
+    def in_project(self, project: str) -> Self:
+        return self.filter(reaches_project(project))
 
     def for_agent(self, agent_name: Any) -> Self:
         return self.filter(Q(audience=Audience.TENANT) | Q(agent_name=agent_name))
@@ -78,6 +87,20 @@ class Memory(OwnedRow, Statement):
             Func("as_of", function="date_send"),
             Func(Length("text"), function="int4send"),
             Func(Func("keywords", function="octet_length"), function="int4send"),
+            # Equal for the memories of a series, which differ only in their numbers.
+            Func(
+                Func(
+                    Func(
+                        Lower("text"),
+                        Value("[0-9][0-9.,:/]*"),
+                        Value(""),
+                        Value("g"),
+                        function="regexp_replace",
+                    ),
+                    function="hashtext",
+                ),
+                function="int4send",
+            ),
             Func("pinned", function="boolsend"),
             template="%(expressions)s",
             arg_joiner=" || ",
@@ -122,6 +145,9 @@ class Action(models.TextChoices):
     FORGET = "forget"
 
 
+_MARKING = Q(marks_target=True, action__in=[Action.REPLACE, Action.FORGET])
+
+
 class MemoryProposalQuerySet(ConfirmationQuerySet["MemoryProposal"]):
     def visible_to(self, who: Principal) -> Self:
         proposals = super().visible_to(who)
@@ -134,9 +160,14 @@ class MemoryProposalQuerySet(ConfirmationQuerySet["MemoryProposal"]):
         Someone who declines a fact in place of another, or pinned, or with an end, may well want it plain.
         """
         rows = self.filter(Q(target_id=None) | Q(target_id=proposal.target_id))
+        rows = rows.filter(reaches_project(proposal.project))
         if proposal.valid_until is None:
             rows = rows.filter(valid_until=None)
         return rows if proposal.pinned else rows.filter(pinned=False)
+
+    def marking(self) -> Self:
+        """The undecided and lapsed requests by which a memory is `requested`."""
+        return self.filter(_MARKING, status__in=[ConfirmationStatus.PENDING, ConfirmationStatus.EXPIRED])
 
 
 class MemoryProposal(Confirmation, Statement):
@@ -148,6 +179,8 @@ class MemoryProposal(Confirmation, Statement):
     action = models.CharField(max_length=8, choices=Action, default=Action.ADD)
     target_id = models.UUIDField(null=True, blank=True)
     target_revision = models.PositiveIntegerField(null=True, blank=True)
+    # False if it leaves its target's words alone, or once the person has kept or corrected that memory.
+    marks_target = models.BooleanField(default=True, db_default=True)
     # Its words have moved into a memory, or have been wiped.
     spent = models.BooleanField(default=False)
 
@@ -170,6 +203,7 @@ class MemoryProposal(Confirmation, Statement):
                 name="memoryproposal_unconfirmed",
             ),
             models.Index(fields=["owner", "digest"], name="memoryproposal_by_words"),
+            models.Index(fields=["owner"], condition=Q(status="pending"), name="memoryproposal_waiting"),
             models.Index(
                 fields=["target_id"], condition=Q(target_id__isnull=False), name="memoryproposal_by_target"
             ),
@@ -189,7 +223,11 @@ class MemoryProposal(Confirmation, Statement):
     def says_more_than(self, target: Memory) -> bool:
         """Whether it has other words or reaches more agents, and so could repeat another memory."""
         widens = self.audience == Audience.TENANT and target.audience != Audience.TENANT
-        return widens or self.digest != target.digest
+        return widens or self.project != target.project or self.digest != target.digest
+
+    def adds_to(self, same: Statement) -> bool:
+        """Whether it asks for a pin or an end that a memory of the same words lacks."""
+        return (self.pinned and not same.pinned) or self.valid_until not in (None, same.valid_until)
 
     def can_be_reopened(self, now: datetime) -> bool:
         has_words = not self.spent and (self.decided_at or now) > now - self.refusal_lasts()
@@ -200,6 +238,10 @@ class MemoryProposal(Confirmation, Statement):
         if self.action != Action.REPLACE or target is None or self.valid_until is None:
             return False
         return target.valid_until is None or self.valid_until < target.valid_until
+
+    @classmethod
+    def outlasts_retention(cls) -> Q:
+        return _MARKING & Q(status=ConfirmationStatus.EXPIRED)
 
     @classmethod
     def refusal_lasts(cls) -> timedelta:

@@ -10,13 +10,14 @@ from memories.presenting import present_stored
 
 def export(who: Principal, person_id: UUID) -> Iterator[Part]:
     memories = Memory.objects.visible_to(who).filter(owner_id=person_id).without_search_data().order_by("pk")
-    yield Part("memories.json", records=map(present_stored, memories))
+    yield Part("memories.json", records=map(present_stored, queries.with_requested(who, memories)))
     proposals = queries.proposals_with_words(who).filter(owner_id=person_id).order_by("pk")
     asked = (
         "id",
         "agent_name",
         "action",
         "words",
+        "project",
         "target_id",
         "reason",
         "origin",

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -8,9 +9,17 @@ from django.db.models.functions import Coalesce
 from pgvector.django import MaxInnerProduct
 
 from core.errors import Conflict
-from core.models import Agent, ConfirmationStatus
-from core.principal import Principal
-from memories.models import FEATURE, Action, Memory, MemoryProposal, MemoryProposalQuerySet, Statement
+from core.models import Agent, ConfirmationStatus, Session
+from core.principal import Actor, Principal
+from memories.models import (
+    FEATURE,
+    Action,
+    Memory,
+    MemoryProposal,
+    MemoryProposalQuerySet,
+    MemoryQuerySet,
+    Statement,
+)
 from search import sameness
 
 NEIGHBOURS = 10
@@ -29,6 +38,24 @@ def get_agent(who: Principal, name: str) -> Agent:
 
 def get_memory(who: Principal, memory_id: UUID) -> Memory:
     return Memory.objects.visible_to(who).get_or_404(pk=memory_id)
+
+
+def with_requested(who: Principal, memories: QuerySet[Memory]) -> QuerySet[Any]:
+    """Annotate `requested`. What an exposed session asks shows only there, and to the person."""
+    asked = MemoryProposal.objects.filter(target_id=OuterRef("pk")).marking()
+    if who.kind is Actor.AGENT:
+        asked = asked.filter(Q(exposed=False) | Q(session_id=who.required_session_id))
+    elif who.kind is not Actor.PERSON:
+        asked = asked.filter(exposed=False)
+    what = Case(When(action=Action.FORGET, then=Value("forget")), default=Value("change"))
+    return memories.annotate(requested=Subquery(asked.order_by("-pk").values(what=what)[:1]))
+
+
+def in_own_time_zone(who: Principal, **person: object) -> Principal:
+    """Outside a session, a person's days are those of their latest session that named a time zone."""
+    sessions = Session.objects.visible_to(who).filter(**person).exclude(time_zone="")
+    latest = sessions.order_by("-last_active_at").values_list("time_zone", flat=True).first()
+    return replace(who, time_zone=latest or "")
 
 
 def is_past_keeping(now: datetime) -> Q:
@@ -74,5 +101,5 @@ def nearest(rows: QuerySet[Any], to: Statement) -> list[Any]:
     return [row for row in found if sameness.similar_meaning(row.text, to.text, row.cosine)]
 
 
-def among(who: Principal, memory_ids: Collection[UUID]) -> QuerySet[Memory]:
+def among(who: Principal, memory_ids: Collection[UUID]) -> MemoryQuerySet:
     return Memory.objects.visible_to(who).filter(pk__in=memory_ids)

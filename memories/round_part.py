@@ -1,29 +1,31 @@
-"""Memories in a round. If all fit, all come; otherwise the query picks, or else the newest come."""
+"""Memories in a round. If all fit, all come; otherwise `memories.choosing` says which."""
 
-from typing import NotRequired
+from typing import Any, NotRequired
 from uuid import UUID
 
+import numpy as np
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from core import days, handles
+from core.database import batches
 from core.rounds import Delivery, Opening, Part, Reads
-from memories import catalogue, choosing, presenting, searching
+from memories import catalogue, choosing, essentials, presenting, searching
 from memories.models import FEATURE
 from memories.presenting import Memory
+from search.embeddings import get_embedder
 from search.query import SearchRequest
 
 GUIDE = (
-    "`memories` are facts that the person has confirmed, each as of its date: where two disagree, trust the "
-    "later. `unconfirmed` are those proposed in this conversation, which the person has yet to decide. "
-    "Where you have the tools: propose a memory when the person tells you a lasting fact about themselves, a "
-    "preference when one of your preference keys covers their wish, and log an intention for something that "
-    "you want to ask later. Do so as you go. There is no need to interrupt the conversation or to ask first: "
-    "the person decides on proposals together, whenever they like, so never say that one is saved."
+    "`memories` are confirmed facts, by date and id; the later prevails. Check one marked `requested` with "
+    "the person before relying on it. `memories_omitted` counts more that memory_search can find. "
+    "When the person tells you a lasting fact, call memory_propose without asking. It stays `unconfirmed` "
+    "until they confirm at its confirm_url, so never say it is saved: if they say to save it, give that link."
 )
 
 
 class MemoryFields(SearchRequest):
-    memory_budget: int = Field(2000, ge=0, description="Characters of memories.")
+    memory_budget: int = Field(3000, ge=0, description="Characters of memories.")
 
 
 class RecordedMemory(TypedDict):
@@ -32,6 +34,7 @@ class RecordedMemory(TypedDict):
     id: str
     pinned: bool
     score: float | None
+    why: NotRequired[choosing.Why]
 
 
 class MemoriesRecord(TypedDict):
@@ -48,7 +51,7 @@ class MemoriesPart(Part[MemoryFields]):
         self.may_search = self.is_on and bool(self.request.searched and self.request.memory_budget)
         self.scored: searching.Scored | None = None
         self.scores: dict[UUID, float] = {}
-        self.chosen: list[UUID] = []
+        self.chosen: dict[UUID, choosing.Why] = {}
         self.omitted = 0
 
     def gather(self) -> Reads:
@@ -56,16 +59,29 @@ class MemoriesPart(Part[MemoryFields]):
             self.survey = searching.survey(self.agent, self.request.memory_budget)
             return [self.survey]
         if self.is_on:
-            self.catalogue = catalogue.read(self.agent)
+            wants_essentials = self.request.memory_budget and not self.request.relevant_memories_only
+            self.catalogue = catalogue.read(
+                self.agent, directions=essentials.directions() if wants_essentials else ()
+            )
             return [self.catalogue]
         return ()
+
+    @property
+    def _searches(self) -> bool:
+        return self.may_search and (
+            self.survey.result[0].exceed_budget or self.request.relevant_memories_only
+        )
 
     def scan(self) -> Reads:
         if not self.may_search:
             return ()
-        (survey,) = self.survey.result
-        if survey.exceed_budget:
-            self.catalogue = searching.scan(self.agent, survey, self.request.searched)
+        if self._searches:
+            self.catalogue = searching.scan(
+                self.agent,
+                self.survey.result[0],
+                self.request.searched,
+                with_essentials=not self.request.relevant_memories_only,
+            )
         else:
             self.catalogue = catalogue.read(self.agent)
         return [self.catalogue]
@@ -73,19 +89,40 @@ class MemoriesPart(Part[MemoryFields]):
     def choose(self) -> Reads:
         if not self.is_on:
             return ()
-        (found,) = self.catalogue.result
-        if self.may_search and self.survey.result[0].exceed_budget:
-            self.scored = searching.score(self.agent, found, self.request.searched)
-        order = self.scored.best_first() if self.scored else found.newest_first()
-        numbers = choosing.choose(found, order, self.request.memory_budget)
-        self.chosen, self.omitted = list(map(found.id_of, numbers)), len(order) - len(numbers)
-        if self.scored:
-            self.scores = dict(zip(self.chosen, self.scored.scores[numbers].round(3).tolist(), strict=True))
-        self.texts = presenting.memories_among.statement(self.agent, self.chosen)
-        return [self.texts] if self.chosen else ()
+        request, (found,) = self.request, self.catalogue.result
+        if self._searches:
+            self.scored = searching.score(self.agent, found, request.searched)
+            if request.relevant_memories_only and request.searched.asks_nothing:
+                self.scored = self.scored._replace(scores=np.zeros_like(self.scored.scores))
+        self.choice = choosing.Choice(
+            found,
+            self.scored,
+            request.memory_budget,
+            days.today(self.agent),
+            relevant_only=request.relevant_memories_only,
+        )
+        self.texts = self.vectors = batches.nothing()
+        if candidates := list(map(found.id_of, self.choice.candidates)):
+            self.texts = presenting.memories_among.statement(self.agent, candidates)
+        if found.products and (best := list(map(found.id_of, self.choice.best))):
+            self.vectors = searching.vectors_among.statement(self.agent, get_embedder().model, best)
+        return [self.texts, self.vectors]
 
     def deliver(self) -> Delivery:
-        return self._delivery(presenting.in_order(self.chosen, self.texts.result) if self.chosen else [])
+        if not self.is_on:
+            return self._delivery([])
+        (found,), vectors = self.catalogue.result, dict(self.vectors.result)
+        best = {number: vectors.get(found.id_of(number)) for number in self.choice.best} if vectors else {}
+        made = self.choice.made(
+            {number: one - self.survey.result[0].mean for number, one in best.items() if one is not None}
+        )
+        self.chosen = {found.id_of(number): why for number, why in made.items()}
+        self.omitted = len(found.entries) - len(made)
+        if self.scored:
+            self.scores = dict(
+                zip(self.chosen, self.scored.scores[list(made)].round(3).tolist(), strict=True)
+            )
+        return self._delivery(presenting.in_order(list(self.chosen), self.texts.result))
 
     def deliver_again(self, record: MemoriesRecord, *, is_open: bool) -> Delivery:
         if not self.is_on:
@@ -98,7 +135,12 @@ class MemoriesPart(Part[MemoryFields]):
         answer = {"memories": memories, "memories_omitted": self.omitted, "notes": notes}
         record = MemoriesRecord(
             memories=[
-                {"id": str(one["id"]), "pinned": one["pinned"], "score": self.scores.get(one["id"])}
+                {
+                    "id": str(one["id"]),
+                    "pinned": one["pinned"],
+                    "score": self.scores.get(one["id"]),
+                    "why": self.chosen.get(one["id"], "rank"),
+                }
                 for one in memories
             ],
             memories_omitted=self.omitted,
@@ -106,10 +148,16 @@ class MemoriesPart(Part[MemoryFields]):
         if FEATURE not in self.agent.features:
             return Delivery(answer=answer, record=record)
         record["memory_budget"] = sum(len(one["text"]) for one in memories), self.request.memory_budget
-        data = {"memories": list(map(_for_the_model, memories)), "memories_omitted": self.omitted}
+        data = {"memories": self._by_date(memories), "memories_omitted": self.omitted, "notes": notes}
         return Delivery(answer=answer, data=data, guide=GUIDE, record=record)
 
-
-def _for_the_model(memory: Memory) -> dict[str, object]:
-    ending = {"valid_until": memory["valid_until"]} if memory["valid_until"] else {}
-    return {"id": memory["id"], "as_of": memory["as_of"], "text": memory["text"], **ending}
+    def _by_date(self, memories: list[Memory]) -> dict[str, Any]:
+        """Oldest first, each under its handle. One with an end or a mark is an object, not a text."""
+        by_date: dict[str, Any] = {}
+        for one in sorted(memories, key=lambda one: one["as_of"]):
+            more: dict[str, object] = {"requested": one["requested"]} if one["requested"] else {}
+            if one["valid_until"]:
+                more["valid_until"] = days.day_of(one["valid_until"], self.agent.time_zone)
+            of_day = by_date.setdefault(one["as_of"].isoformat(), {})
+            of_day[handles.of(one["id"])] = {"text": one["text"], **more} if more else one["text"]
+        return by_date

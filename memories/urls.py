@@ -10,4 +10,5 @@ urlpatterns = [
     path("conversation/<uuid:session_id>", views.conversation, name="conversation"),
     path("<uuid:memory_id>", views.edit, name="edit"),
     path("<uuid:memory_id>/pin", views.pin, name="pin"),
+    path("<uuid:memory_id>/keep", views.keep, name="keep"),
 ]

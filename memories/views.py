@@ -34,7 +34,8 @@ LONGEST_SEARCH = 200
 @page("GET")
 def overview(request: PageRequest) -> HttpResponse:
     who, wanted = request.who, request.GET.get("q", "").replace("\0", "").strip()[:LONGEST_SEARCH]
-    memories = Memory.objects.visible_to(who).without_search_data().order_by("-pinned", "-as_of", "-pk")
+    memories = queries.with_requested(who, Memory.objects.visible_to(who).without_search_data())
+    memories = memories.order_by("-pinned", "-as_of", "-pk")
     shown = paged(request, memories.filter(*(Q(text__icontains=word) for word in wanted.split())))
     closest = (
         searching.search(who, Query(wanted), CLOSEST).ids if wanted and not shown.paginator.count else []
@@ -58,12 +59,17 @@ def _with_agents(who: Principal, memories: list[Memory]) -> list[dict[str, Any]]
     return [{"memory": one, "agent": labels[one.agent_name]} for one in memories]
 
 
+def _in_own_time_zone(request: PageRequest) -> Principal:
+    return queries.in_own_time_zone(request.who, owner_id=request.who.required_person_id)
+
+
 @page("GET", "POST")
 def add(request: PageRequest) -> HttpResponse:
-    form = AddForm(posted(request), request.who)
+    who = _in_own_time_zone(request)
+    form = AddForm(posted(request), who)
     if form.is_valid():
         with refusals_on(form):
-            proposed = proposing.propose(request.who, **form.cleaned_data)
+            proposed = proposing.propose(who, **form.cleaned_data)
             if proposed.outcome == "proposed":
                 return redirect("confirm", proposed.id)
             messages.info(request, _("This is already remembered."))
@@ -73,9 +79,9 @@ def add(request: PageRequest) -> HttpResponse:
 
 @page("GET", "POST")
 def edit(request: PageRequest, memory_id: UUID) -> HttpResponse:
-    who = request.who
+    who = _in_own_time_zone(request)
     memory = queries.get_memory(who, memory_id)
-    form = EditForm(posted(request), memory)
+    form = EditForm(posted(request), who, memory)
     if form.is_valid():
         with refusals_on(form):
             return _to_confirm(request, proposing.propose_change(who, memory_id, **form.changes))
@@ -103,6 +109,14 @@ def pin(request: PageRequest, memory_id: UUID) -> HttpResponse:
     with refusals_shown(request):
         pinned = request.POST.get("pinned") != "no"
         return _to_confirm(request, proposing.propose_change(request.who, memory_id, pinned=pinned))
+    return redirect("memories:list")
+
+
+@page("POST")
+def keep(request: PageRequest, memory_id: UUID) -> HttpResponse:
+    with refusals_shown(request):
+        proposing.keep(request.who, memory_id)
+        messages.success(request, _("The memory stays as it is."))
     return redirect("memories:list")
 
 

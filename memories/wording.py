@@ -5,16 +5,19 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import regex
+
 from core.errors import Invalid, check_limit
 from memories.models import Statement
-from search import sameness
+from search import sameness, secrets
 from search.embeddings import EmbedderDown, get_embedder
 
 # "I am…", "The user is…" and "Is…" are about the same person, whom the model would tell apart.
 _SUBJECT = re.compile(
     r"^(?:(?:the|this) )?(?:user|person|i|they|he|she|my|his|her|their)(?:['’](?:s|m|re))? ", re.I
 )
-_WORD = re.compile(r"[-$€£¥<>]?\w+[+#%]*")
+_WORD = regex.compile(r"[-$€£¥<>]?[\w\p{M}]+[+#%]*")
+_SYMBOL, _NUMBER = regex.compile(r"\p{S}"), re.compile(r"\d+")
 _COUNTER = re.compile(r"[(\[#]\d+[)\]]?\W*$")
 _CLOSING_MARKS = " .,;:!?।॥،؟۔։።။។"
 _VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -25,6 +28,9 @@ def tidy(field: str, text: str) -> str:
     if not any(character.isprintable() and not character.isspace() for character in tidied):
         raise Invalid(field, "Say what is to be remembered.")
     check_limit(field, len(tidied), "SAYSO_MAX_MEMORY_CHARACTERS", "characters")
+    if secrets.find(tidied):
+        advice = "This holds a password, key, token or card number, which is never remembered. Leave it out."
+        raise Invalid(field, advice, code="secret")
     return tidied
 
 
@@ -42,7 +48,14 @@ def _only_adorns(longer: str, shorter: str) -> bool:
     """Whether it is the other with a symbol or a counter set beside it, such as an emoji or "(2)"."""
     words, wanted = _WORD.findall(sameness.normalise(longer)), _WORD.findall(sameness.normalise(shorter))
     is_counted = bool(_COUNTER.search(longer)) and words[:-1] == wanted
-    return bool(wanted) and (words == wanted or is_counted)
+    keeps_symbols = set(_SYMBOL.findall(shorter)) <= set(_SYMBOL.findall(longer))
+    return bool(wanted) and keeps_symbols and (words == wanted or is_counted)
+
+
+def differ_in_figures(a: str, b: str) -> bool:
+    """Whether they name other numbers or symbols, which a vector hardly shows."""
+    found = ((set(kind.findall(a)), set(kind.findall(b))) for kind in (_SYMBOL, _NUMBER))
+    return any(ours and theirs and ours != theirs for ours, theirs in found)
 
 
 def say_the_same(a: str, b: str, cosine: float) -> bool:

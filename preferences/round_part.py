@@ -24,5 +24,6 @@ class PreferencesPart(Part[object]):
         return Delivery(
             answer=resolved,
             data={"preferences": {key: one["value"] for key, one in values}},
+            idle_tools=[] if values else ["preference"],
             record=PreferencesRecord(preferences={key: one["source"] for key, one in values}),
         )

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from core.database import prepared
 from core.principal import Principal
 from core.rounds import Delivery, Part, Reads
-from roles.builtin import BUILTIN_PROMPTS
+from roles.builtin import BUILTIN_PROMPTS, DEFAULT_ROLE
 from roles.models import PromptTemplate
 
 
@@ -28,5 +28,6 @@ class PromptPart(Part[object]):
         prompt = next(iter(self.template.result), BUILTIN_PROMPTS.get(name))
         if prompt is None:
             note = f"There is no prompt template named {name}, so the prompt is empty."
-            return Delivery(answer={"prompt": "", "notes": [note]})
-        return Delivery(answer={"prompt": prompt})
+            return Delivery(answer={"prompt": "", "prompt_is_default": False, "notes": [note]})
+        is_default = name == DEFAULT_ROLE and not self.template.result
+        return Delivery(answer={"prompt": prompt, "prompt_is_default": is_default})

@@ -37,8 +37,8 @@ _QUESTION_MARKS = ("?", "？", "؟")
 class Question:
     """It is embedded once, and only if a search needs that."""
 
-    def __init__(self, text: str, context: str = "") -> None:
-        self.text, self.context = text, context
+    def __init__(self, text: str, earlier: "Question | None" = None) -> None:
+        self.text, self._earlier, self.context = text, earlier, earlier.text if earlier else ""
         self.context_weight = CONTEXT_WEIGHT * CONTEXT_FADING ** max(terms.count_words(text) - 1, 0)
 
     @cached_property
@@ -51,8 +51,8 @@ class Question:
         try:
             with tracing.span("embed query"):
                 vector: Vectors = get_embedder().embed_query(self.text)
-                if self.context:
-                    vector = vector + self.context_weight * get_embedder().embed_query(self.context)
+                if self._earlier and self._earlier.vector is not None:
+                    vector = vector + self.context_weight * self._earlier.vector
                     vector /= np.linalg.norm(vector)
         except EmbedderDown:
             return None
@@ -63,7 +63,9 @@ class Query:
     def __init__(self, text: str, context: str | Sequence[str] | None = None) -> None:
         self.text = text
         turns = [context] if isinstance(context, str) else context or []
-        self._context = "\n".join(turns).strip()[-CONTEXT_CHARACTERS:]
+        said = "\n".join(turns).strip()[-CONTEXT_CHARACTERS:]
+        # The earlier turns as a question of their own, by which a vague follow-up keeps its subject.
+        self.earlier = Question(said) if said else None
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -86,8 +88,8 @@ class Query:
         """The likeliest first. Each is searched by itself, or a pasted text would drown the question."""
         text = self.text.strip()
         if len(text) <= READ_WHOLE:
-            return [Question(text, self._context)]
-        asked = [Question(one, self._context) for one in _questions_in(text)]
+            return [Question(text, self.earlier)]
+        asked = [Question(one, self.earlier) for one in _questions_in(text)]
         return [*asked, Question(text[: keywords.MAX_QUERY_CHARACTERS])]
 
 

@@ -23,12 +23,27 @@ COMMON_SHARE = 0.25
 # some of that away, since a question that names its own subject may well have changed it.
 CONTEXT_WEIGHT, CONTEXT_FADING = 0.8, 0.65
 
+# Choosing memories (`memories.searching`, `memories.choosing`); measured by `recall`.
+
+# A memory that shares a word with the query bears on it from this score, and any other from RELEVANT.
+RELEVANT_WITH_WORD = 0.12
+# What a memory gains if it alone is from the date that the question names.
+DATE_WEIGHT = 0.6
+# What an older member of a series loses, times the logarithm of its place.
+SERIES_FADING = 0.15
+# From here a memory is of that essential kind. These are on the scale of `memories.essentials`.
+SAFETY, IDENTITY = 0.35, 0.5
+# From this cosine, taken without the person's mean vector, one memory repeats another.
+REPEATING = 0.62
+
 # Whether two intentions or memories say the same (`search.sameness`); measured by `intention_pairs`.
 
 # From here a text is worth naming as similar if it shares most words. Changing one name can cost this much.
 SIMILAR_WORDING = 0.25
 # From here it is, however it is worded.
 SIMILAR = 0.60
+# From here, in any language, the confirm form points out that two memories may be one.
+NEAR_REWORDING = 0.70
 # From here two texts are the same, if every word has its counterpart,
 PARAPHRASE = 0.65
 # if one has words that the other has nothing for,

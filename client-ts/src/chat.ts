@@ -13,12 +13,15 @@ export interface UserMessage {
 type Part = { type?: string; text?: string; functionResponse?: unknown };
 type Loose = { role?: unknown; type?: unknown; content?: unknown; parts?: Part[] };
 
-/** A new list: one system message, then the history with `data` at the start of the last question. */
-export function merge<Message extends object>(system: string, data: string, history: readonly Message[] | string) {
+/**
+ * A new list: one system message, then the history with `data` at the start of the last question.
+ * `system` may start with `standIn`, a persona that gives way to the history's own system message.
+ */
+export function merge<Message extends object>(system: string, data: string, history: readonly Message[] | string, standIn = "") {
   const chat: Loose[] = typeof history === "string" ? [{ role: "user", content: history }] : [...history];
   const message = (role: string, text: string) => (chat.some(isGemini) ? { role, parts: [{ text }] } : { role, content: text });
   const own = chat[0] && ["system", "developer"].includes(roleOf(chat[0])) ? chat.shift() : undefined;
-  const first = own ? withText(own, system, "after") : message("system", system);
+  const first = own ? withText(own, system.slice(standIn.length).trimStart(), "after") : message("system", system);
   const question = chat.findLast(isQuestion);
   if (question) chat[chat.lastIndexOf(question)] = withText(question, data, "before");
   else chat.unshift(message("user", data));

@@ -67,7 +67,7 @@ export function asRound(opened: Schemas["Round"], agent: Agent): Round {
   const listed = tools.map(({ name, description, input_schema }) => ({ name, description, schema: input_schema as JsonSchema }));
   const aiTools = Object.fromEntries(listed.map((tool) => [tool.name, aiTool(agent, tool)]));
   const declarations = listed.map(({ schema, ...named }) => ({ ...named, parametersJsonSchema: schema }));
-  const apply: Round["apply"] = (history) => merge(system, data, history);
+  const apply: Round["apply"] = (history) => merge(system, data, history, opened.prompt_is_default ? opened.prompt : "");
   return {
     ...opened,
     messages,

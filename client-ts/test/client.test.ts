@@ -74,7 +74,7 @@ test("apply joins the round to a history, and a role with no tools filters all",
   const history = [{ role: "system", content: "Be kind." }, { role: "user", content: "Hi" }, result];
 
   assert.deepEqual(round.apply(history), [
-    { role: "system", content: `Be kind.\n\n${system}` },
+    { role: "system", content: system?.replace(round.prompt, "Be kind.") },
     { role: "user", content: `${data}\n\nHi` },
     result,
   ]);

@@ -10,11 +10,14 @@ _GEMINI_KEYWORDS = {
 }
 
 
-def merge(system: str, data: str, history: str | Iterable[Any]) -> list[Any]:
-    """A new list: one system message, then the history with `data` at the start of the last question."""
+def merge(system: str, data: str, history: str | Iterable[Any], stand_in: str = "") -> list[Any]:
+    """A new list: one system message, then the history with `data` at the start of the last question.
+
+    `system` may start with `stand_in`, a persona that gives way to the history's own system message.
+    """
     chat = [{"role": "user", "content": history}] if isinstance(history, str) else list(history)
     if chat and _role(chat[0]) in ("system", "developer"):
-        first = _with_text(chat.pop(0), after=system)
+        first = _with_text(chat.pop(0), after=system.removeprefix(stand_in).lstrip())
     else:
         first = _message("system", system, chat)
     for place in reversed(range(len(chat))):

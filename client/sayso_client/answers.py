@@ -318,24 +318,19 @@ class Memory(TypedDict):
     valid_until: str | None
     pinned: bool
     audience: Literal['agent', 'tenant']
+    project: str | None
+    requested: Literal['change', 'forget'] | None
     trust: Literal['user']
 
 
 class MemoryOutcome(TypedDict):
-    outcome: Literal['proposed', 'known', 'recently_declined']
+    outcome: Literal['proposed', 'known', 'recently_declined', 'secret']
     id: str
 
 
 class Message(TypedDict):
     role: Literal['system', 'user']
     content: str
-
-
-class NewMemory(TypedDict):
-    text: str
-    as_of: NotRequired[str | None]
-    valid_until: NotRequired[str | None]
-    pinned: NotRequired[bool]
 
 
 class NoArguments(TypedDict):
@@ -472,12 +467,12 @@ class ProposeArguments(TypedDict):
     reason: NotRequired[str]
 
 
-class ProposedMemory(TypedDict):
-    outcome: Literal['proposed', 'known']
-    id: str
-    status: ConfirmationStatus
-    confirm_url: str | None
-    similar: list[Memory]
+class ProposedItem(TypedDict):
+    text: str
+    as_of: NotRequired[str | None]
+    valid_until: NotRequired[str | None]
+    pinned: NotRequired[bool]
+    replaces: NotRequired[str | None]
 
 
 Publication: TypeAlias = Literal[
@@ -497,8 +492,11 @@ class ReadArguments(TypedDict):
 
 
 class RecallArguments(TypedDict):
-    query: str
+    since: NotRequired[str | None]
+    until: NotRequired[str | None]
+    query: NotRequired[str | None]
     limit: NotRequired[int]
+    cursor: NotRequired[str]
 
 
 class Receipt(TypedDict):
@@ -510,6 +508,7 @@ class Receipt(TypedDict):
 class RememberArguments(TypedDict):
     text: str
     replaces: NotRequired[str | None]
+    pinned: NotRequired[bool]
     valid_until: NotRequired[str | None]
     reason: NotRequired[str]
 
@@ -641,6 +640,19 @@ class SignInLinkBody(TypedDict):
     locale: NotRequired[str | None]
 
 
+class SimilarMemory(TypedDict):
+    id: str
+    text: str
+    as_of: str
+    valid_until: str | None
+    pinned: bool
+    audience: Literal['agent', 'tenant']
+    project: str | None
+    requested: Literal['change', 'forget'] | None
+    trust: Literal['user', 'agent']
+    pending: bool
+
+
 Source: TypeAlias = Literal['locked', 'user', 'cleared', 'tenant', 'default', 'unset']
 
 
@@ -661,6 +673,8 @@ class StoredMemory(TypedDict):
     valid_until: str | None
     pinned: bool
     audience: Literal['agent', 'tenant']
+    project: str | None
+    requested: Literal['change', 'forget'] | None
     trust: Literal['user']
     agent: str
     origin: str
@@ -893,6 +907,7 @@ class Failure(TypedDict):
 
 class FoundMemories(TypedDict):
     results: list[Memory]
+    next: NotRequired[str]
     notes: NotRequired[list[str]]
 
 
@@ -908,6 +923,7 @@ class Fragment(TypedDict):
 class Intention(TypedDict):
     id: str
     content: str
+    project: str | None
     trust: Literal['agent']
     status: IntentionStatus
     salience: float
@@ -995,7 +1011,9 @@ class MemoryBatch(TypedDict):
 class MemoryBatchBody(TypedDict):
     user: str
     agent: str
-    memories: list[NewMemory]
+    session: NotRequired[str | None]
+    project: NotRequired[str | None]
+    memories: list[ProposedItem]
 
 
 class PageAgent(TypedDict):
@@ -1071,6 +1089,14 @@ class Preferences(TypedDict):
     notes: list[str]
 
 
+class ProposedMemory(TypedDict):
+    outcome: Literal['proposed', 'known']
+    id: str
+    status: ConfirmationStatus
+    confirm_url: str | None
+    similar: list[SimilarMemory]
+
+
 class Reading(TypedDict):
     fragment: Fragment | None
     next_start: int | None
@@ -1084,10 +1110,12 @@ class Round(TypedDict):
     expires_at: str
     role: Role
     prompt: str
+    prompt_is_default: bool
     preferences: dict[str, PreferenceValue]
     memories: list[Memory]
     memories_omitted: int
     pending: list[Pending]
+    waiting: int
     fragments: list[Fragment]
     intention: Intention | None
     budget: Budget

@@ -123,6 +123,7 @@ class SignInLinkBody(TypedDict, total=False):
 
 class NewMemory(TypedDict, total=False):
     text: Required[str]
+    replaces: Id | None
     as_of: date | str | None
     valid_until: date | str | None
     pinned: bool

@@ -37,6 +37,8 @@ class _Round:
         self.memories = opened.get("memories", [])
         self.memories_omitted = opened.get("memories_omitted", 0)
         self.pending = opened.get("pending", [])
+        self.waiting = opened.get("waiting", 0)
+        self._stand_in = self.prompt if opened.get("prompt_is_default") else ""
         self.fragments = opened["fragments"]
         self.intention = opened["intention"]
         self.budget = opened["budget"]
@@ -56,7 +58,7 @@ class _Round:
         message. So roles alternate, as Mistral and Gemma require, and earlier turns stay in a prompt cache.
         """
         system, data = (message["content"] for message in self.messages)
-        return _chat.merge(system, data, history)
+        return _chat.merge(system, data, history, self._stand_in)
 
     @property
     def openai_tools(self) -> list[dict[str, Any]]:

@@ -98,6 +98,11 @@ class Confirmation(OwnedRow):
     def refusal_lasts(cls) -> timedelta:
         return timedelta(seconds=settings.SAYSO_REFUSAL_SECONDS)
 
+    @classmethod
+    def outlasts_retention(cls) -> Q:
+        """Of the requests that came to nothing, those that still have an effect."""
+        return Q()
+
     def status_at(self, now: datetime) -> ConfirmationStatus:
         if self.status == ConfirmationStatus.PENDING and self.expires_at <= now:
             return ConfirmationStatus.EXPIRED

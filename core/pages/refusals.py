@@ -30,6 +30,7 @@ def _by_code() -> dict[str, str]:
         "locked": _("Your organisation has locked this preference."),
         "fresh_sign_in_required": _("To confirm it, sign in again with your password or single sign-on."),
         "ephemeral_session": _("Nothing can be kept from a temporary conversation."),
+        "secret": _("This looks like a password, key or card number. Those are never remembered."),
         "not_kept": _("Keep it first, and you can share it with a colleague."),
         "export_not_ready": _("Your export is being made"),
         "unavailable": _("This is briefly unavailable. Try again in a moment."),

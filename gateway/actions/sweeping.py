@@ -135,7 +135,14 @@ def _outdated(now: datetime, history_retention_days: int, audit_retention_days: 
             pk__lt=first_id_at(now - timedelta(seconds=settings.SAYSO_IDEMPOTENCY_SECONDS))
         ),
         # A refusal has to be remembered for as long as it holds.
-        *(kind.filter(came_to_nothing, decided_at__lt=now - kind.model.refusal_lasts()) for kind in kinds),
+        *(
+            kind.filter(
+                came_to_nothing,
+                ~kind.model.outlasts_retention(),
+                decided_at__lt=now - kind.model.refusal_lasts(),
+            )
+            for kind in kinds
+        ),
         Round.objects.filter(~cited, pk__lt=first_id_at(history), expires_at__lt=now),
         Session.objects.filter(~in_use, ended_at__lt=history),
         *(rows for domain in domains.installed() for rows in domain.outdated(history)),

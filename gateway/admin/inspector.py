@@ -138,11 +138,21 @@ def _memories(round_: Round) -> Table:
     return Table("Memories", ["Memory", "Score", "Why"], rows, when_empty, note=note)
 
 
+_UNASKED = {
+    "safety": "matters whatever is asked",
+    "identity": "matters whatever is asked",
+    "recent": "among the newest",
+    "context": "bears on the earlier turns",
+}
+
+
 def _why_chosen(memory: RecordedMemory, omitted: int) -> str:
     if memory["pinned"]:
         return "pinned"
     if not omitted:
         return "all fitted"
+    if unasked := _UNASKED.get(memory.get("why", "")):
+        return unasked
     return "among the newest" if memory["score"] is None else "among the best for the query"
 
 

@@ -26,7 +26,8 @@ CONTEXT_TOOL = {
     "description": (
         "What is known about this person that bears on a query: their preferences, memories, passages of the "
         "files they have kept, and perhaps something that you meant to bring up. Call it before you first "
-        "answer, and when the topic changes. If `checks` lists anything, you were not given everything."
+        "answer, and when the topic changes. If `checks` lists anything, you were not given everything. "
+        "Memories come by date and id. Check one marked `requested` with the person before relying on it."
     ),
     "input_schema": {
         "type": "object",
@@ -75,9 +76,13 @@ class Conversation(ABC):
             raise Refused({"status": 403, "code": "tool_not_allowed", "detail": detail})
         may_read = not names.isdisjoint({"material_read", "material_search"})
         opened = self.open_round({**CONTEXT_ROUND, "query": query} | ({} if may_read else {"budget": 0}))
-        context = {"prompt": opened["prompt"], **json.loads(opened["messages"][-1]["content"])}
+        context = {
+            "prompt": opened["prompt"],
+            "preferences": {},
+            **json.loads(opened["messages"][-1]["content"]),
+        }
         if not may_read:
-            context["checks"] = []
+            context.pop("checks", None)
         if "preference_get" not in names:
             context["preferences"] = {}
         return context

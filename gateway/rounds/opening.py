@@ -53,7 +53,7 @@ def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round
         token = records.store(who, opening, role, deliveries)
         for part in parts:
             part.record()
-    return presenting.present(opening, role, deliveries, token)
+    return presenting.present(opening, role, deliveries, token, records.idle_tools(deliveries))
 
 
 def reopen(who: Principal, round_id: UUID, request: RoundRequest) -> Round:
@@ -62,7 +62,7 @@ def reopen(who: Principal, round_id: UUID, request: RoundRequest) -> Round:
     opening, role = _enter_session(who, row.session_id, row.pk, row.role, request)
     deliveries = [kind(opening).deliver_again(row.record, is_open=row.is_open(who.now)) for kind in PARTS]
     token = credentials.issue_token(opening.agent, row.session_id, row.role, row.pk, row.expires_at)
-    return presenting.present(opening, role, deliveries, token)
+    return presenting.present(opening, role, deliveries, token, row.record.get("idle_tools", ()))
 
 
 def _enter_session(
@@ -77,5 +77,5 @@ def _enter_session(
     sessions.check_role(who, role["name"])
     tracing.describe({"sayso.session.id": str(session_id), "sayso.round.id": str(round_id)})
     agent = session.agent_in(who, role["name"], round_id)
-    waiting_kinds = locked.result[0].waiting_kinds
-    return Opening(agent, request, partial(roles.allows, role), role["prompt"], waiting_kinds), role
+    _, kinds, elsewhere = locked.result[0]
+    return Opening(agent, request, partial(roles.allows, role), role["prompt"], kinds, elsewhere), role

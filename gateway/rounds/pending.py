@@ -1,17 +1,19 @@
 """What a session's agent has proposed and the person has not decided, of every kind."""
 
+from functools import reduce
 from itertools import accumulate
+from operator import add
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
-from core import domains
+from core import domains, handles
 from core.actions import sessions
 from core.actions.sessions import LiveSession
 from core.database import prepared
 from core.domains import Pending
-from core.models import ConfirmationStatus
+from core.models import Confirmation, ConfirmationStatus
 from core.principal import Principal
 from core.rounds import Delivery, Part, Reads
 from memories.models import FEATURE as MEMORIES
@@ -21,13 +23,16 @@ from memories.round_part import MemoryFields
 class LockedSession(NamedTuple):
     session: LiveSession
     waiting_kinds: frozenset[str]
+    waiting_elsewhere: int
 
 
-def _locked(*columns: Any) -> LockedSession:
+def _locked(elsewhere: int, *columns: Any) -> LockedSession:
     width = len(LiveSession._fields)
     kinds = zip(domains.confirmation_kinds(), columns[width:], strict=True)
     return LockedSession(
-        LiveSession._make(columns[:width]), frozenset(kind.model.kind for kind, waits in kinds if waits)
+        LiveSession._make(columns[:width]),
+        frozenset(kind.model.kind for kind, waits in kinds if waits),
+        elsewhere,
     )
 
 
@@ -36,7 +41,22 @@ def lock_session(who: Principal, session_id: UUID) -> QuerySet[Any, Any]:
     """Lock a live session. It also says which kinds have anything waiting, so most rounds ask no more."""
     waiting = {"session_id": session_id, "status": ConfirmationStatus.PENDING}
     has_any = [Exists(kind.model._default_manager.filter(**waiting)) for kind in domains.confirmation_kinds()]
-    return sessions.locking_live(who, session_id).values_list(*LiveSession._fields, *has_any)
+    elsewhere = reduce(
+        add, (_count_elsewhere(who, session_id, kind.model) for kind in domains.confirmation_kinds())
+    )
+    return sessions.locking_live(who, session_id).values_list(elsewhere, *LiveSession._fields, *has_any)
+
+
+def _count_elsewhere(who: Principal, session_id: UUID, model: type[Confirmation]) -> Subquery:
+    waiting = model._default_manager.filter(
+        Q(session_id=None) | ~Q(session_id=session_id),
+        owner_id=OuterRef("owner_id"),
+        status=ConfirmationStatus.PENDING,
+        expires_at__gt=who.now,
+    )
+    return Subquery(
+        waiting.order_by().values(count=Func("pk", function="count", output_field=IntegerField()))
+    )
 
 
 class PendingPart(Part[MemoryFields]):
@@ -60,16 +80,17 @@ class PendingPart(Part[MemoryFields]):
     def _delivery(self, found: list[Pending]) -> Delivery:
         found.sort(key=lambda one: one["id"], reverse=True)
         data = {"unconfirmed": self._unconfirmed(found)} if MEMORIES in self.agent.features else {}
-        return Delivery(answer={"pending": found}, data=data)
+        return Delivery(answer={"pending": found, "waiting": self.opening.waiting_elsewhere}, data=data)
 
     def _unconfirmed(self, newest_first: list[Pending]) -> list[dict[str, Any]]:
         """The proposed memories that the model is reminded of, within a second `memory_budget`."""
         if self.agent.mixes_chats:
             return []
         proposed = [one for one in newest_first if one["kind"] == "memory" and one["text"]]
-        spent = accumulate(len(one["text"]) for one in proposed)
+        spent = accumulate(len(one["text"]) + len(one["confirm_url"]) for one in proposed)
         return [
-            {"id": one["id"], "text": one["text"], "replaces": one["memory"]}
+            {"id": handles.of(one["id"]), "text": one["text"], "confirm_url": one["confirm_url"]}
+            | ({"replaces": handles.of(one["memory"])} if one["memory"] else {})
             for one, used in zip(proposed, spent, strict=True)
             if used <= self.request.memory_budget
         ]

@@ -37,6 +37,7 @@ def store(
         exposure.expose_own_session(agent)
     notes = [note for one in deliveries for note in one.answer.get("notes", ())]
     record: dict[str, Any] = {"asked": what_is_asked(request), "role": role, "notes": notes}
+    record["idle_tools"] = idle_tools(deliveries)
     for delivery in deliveries:
         record |= delivery.record
     row = Round(
@@ -53,6 +54,10 @@ def store(
     statements.insert(row)
     audit.record(replace(who, round_id=round_id), CoreActivity.ROUND_OPENED, row)
     return credentials.issue_token(agent, row.session_id, row.role, round_id, row.expires_at)
+
+
+def idle_tools(deliveries: Sequence[Delivery]) -> list[str]:
+    return [kind for one in deliveries for kind in one.idle_tools]
 
 
 def record_of(row: Round) -> Record:

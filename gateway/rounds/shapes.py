@@ -49,10 +49,13 @@ class Round(TypedDict):
     expires_at: datetime
     role: Role
     prompt: str
+    # Sayso's stand-in for a host that has no system message of its own.
+    prompt_is_default: bool
     preferences: dict[str, PreferenceValue]
     memories: list[Memory]
     memories_omitted: int
     pending: list[Pending]
+    waiting: int
     fragments: list[Fragment]
     intention: Intention | None
     budget: Budget
@@ -80,6 +83,7 @@ class Record(PreferencesRecord, MemoriesRecord, MaterialsRecord, IntentionRecord
     asked: Asked
     role: Role
     notes: list[str]
+    idle_tools: NotRequired[list[str]]
 
 
 def what_is_asked(request: RoundRequest) -> Asked:

@@ -88,7 +88,9 @@ def _may_merge(who: Principal, row: Any) -> bool:
 def _comparable(who: Principal) -> QuerySet[Any]:
     """What the agent may see, and what the person has declined, which is dropped and so gives no words."""
     declined = IntentionRequest.objects.filter(pk=OuterRef("pk"), status=ConfirmationStatus.DECLINED)
-    rows = Intention.objects.visible_to(who) | _theirs(who).filter(Exists(declined))
+    rows = Intention.objects.visible_to(who) | _theirs(who).filter(
+        Exists(declined), project__in=["", who.project]
+    )
     return queries.at_present(rows, who.now, who.session_id)
 
 
@@ -156,6 +158,7 @@ def _create(who: Principal, new: NewIntention, digest: str, vector: Any) -> Inte
         agent_id=who.required_agent_id,
         round_id=who.required_round_id,
         session_id=who.required_session_id,
+        project=who.project,
         check_due_at=new.not_before or who.now,
         content_digest=digest,
         embedding=vector,

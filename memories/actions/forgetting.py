@@ -72,7 +72,7 @@ def _forget_proposals(who: Principal, owner_id: UUID, memories: list[Memory]) ->
         confirmations.settle(who, outdated, ConfirmationStatus.STALE)
     # A request to replace or forget a memory is likely to quote it. A refusal needs its words.
     about = proposals.filter(target_id__in=ids)
-    about.exclude(reason="").update(reason="")
+    about.update(reason="", marks_target=False)
     about.exclude(status__in=[ConfirmationStatus.CONFIRMED, ConfirmationStatus.DECLINED]).update(**_WIPED)
     return proposals.filter(copies).delete()[0]
 

@@ -178,6 +178,7 @@ ROUTES = {
     "GET me/memories/<memory_id>": [for_owner(200)],
     "POST me/memories/<memory_id>": [for_owner(302), {"text": "Sails.", "audience": "tenant"}],
     "POST me/memories/<memory_id>/pin": [for_owner(302)],
+    "POST me/memories/<memory_id>/keep": [for_owner(302)],
     "POST me/memories/forget": [for_people(302)],
     "GET me/memories/conversation/<session_id>": [for_people(200)],
     "POST me/memories/conversation/<session_id>": [for_people(302)],

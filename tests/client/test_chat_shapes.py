@@ -51,7 +51,8 @@ def test_the_hosts_own_system_message_stays_the_only_one(turn):
     applied = turn.apply([{"role": "system", "content": "Be brief."}, *HISTORY])
 
     assert [message["role"] for message in applied] == ["system", "user", "assistant", "user"]
-    assert applied[0]["content"] == f"Be brief.\n\n{turn.messages[0]['content']}"
+    # Without the persona that stands in where a host has no message of its own.
+    assert applied[0]["content"] == turn.messages[0]["content"].replace(turn.prompt, "Be brief.")
 
 
 @pytest.mark.parametrize(("picture", "text"), [("image_url", "text"), ("input_image", "input_text")])

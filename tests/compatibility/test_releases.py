@@ -10,6 +10,8 @@ from tests.compatibility.dataset import ENVIRONMENT, RELEASES, SCHEMA, inside
 from tests.journeys.stack import Stack
 
 ROUNDS = "/api/v1/sessions/{session_id}/rounds"
+# Changed on purpose, and listed in docs/upgrading.md.
+ANNOUNCED = [f"post {ROUNDS} takes application/json.memory_budget: default"]
 every_release = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
 
 
@@ -24,7 +26,9 @@ def test_the_committed_schema_is_the_served_one(schema):
 
 @every_release
 def test_the_api_breaks_no_program_written_against_a_release(release, schema):
-    assert list(breaks(json.loads(gzip.decompress((release / "openapi.json.gz").read_bytes())), schema)) == []
+    released = json.loads(gzip.decompress((release / "openapi.json.gz").read_bytes()))
+
+    assert [one for one in breaks(released, schema) if one not in ANNOUNCED] == []
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,7 @@ def arguments(host):
         "extraction_id": extraction_ids[:1],
         "extraction_ids": [extraction_ids],
         "model": [get_embedder().model],
+        "project": ["", "shop"],
         "budget": [0, 1000],
         "vectors": [Vector(get_embedder().embed_query("boats"))],
     }

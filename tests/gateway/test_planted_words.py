@@ -7,6 +7,7 @@ import json
 from collections import Counter
 from itertools import count
 from random import Random
+from uuid import UUID
 
 import pytest
 from django.apps import apps
@@ -15,6 +16,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
+from core import handles
 from core.models import OwnedRow
 from gateway.tools import TOOLS
 from tests.cast import KEYS, answer_of, work
@@ -108,7 +110,9 @@ class Planting(RuleBasedStateMachine):
             self.session.round(self.material)["intention"],
             self.client.call("context_get").get("intention"),
         )
-        self.offered |= {one["id"] for one in offers if one}
+        self.offered |= {
+            pk for pk in self.ids for one in offers if one and one["id"] in (pk, handles.of(UUID(pk)))
+        }
 
     @rule(random=dice)
     def call_every_tool(self, random):

@@ -248,7 +248,7 @@ def test_a_batch_reads_only_the_saved_memories_that_it_repeats(host):
 
     def note_rows(execute, sql, parameters, many, context):
         result = execute(sql, parameters, many, context)
-        if sql.startswith('SELECT "memories_memory"."digest"'):
+        if sql.startswith('SELECT "memories_memory"."id", '):
             read.append(context["cursor"].rowcount)
         return result
 

@@ -13,6 +13,8 @@ class MemoryRoutes(Connection):
         agent: str,
         memories: Iterable[str | options.NewMemory],
         *,
+        session: options.Id | None = None,
+        project: str | None = None,
         idempotency_key: str | None = None,
     ) -> Steps[answers.MemoryBatch]:
         """Propose memories in one batch, which the person decides at `confirm_url`."""
@@ -20,6 +22,7 @@ class MemoryRoutes(Connection):
             raise TypeError("Give a list of memories, not one text.")
         listed = [{"text": one} if isinstance(one, str) else one for one in memories]
         body = {"user": user, "agent": agent, "memories": listed}
+        body |= {name: str(value) for name, value in (("session", session), ("project", project)) if value}
         return self._json("POST", "/memory-proposals", body, idempotency_key=idempotency_key)
 
     @listing
