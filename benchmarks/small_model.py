@@ -38,14 +38,15 @@ TOOL_USE = (
     '<tool_call>[{{"name": "func_name", "arguments": {{"argument": "value"}}}}]</tool_call>\n'
     "If no tool is needed, answer in plain text."
 )
-# Enough for the name of the first tool.
-NEW_TOKENS = 16
+PROPOSAL = '<tool_call>[{"name": "memory_propose'
 
 
-def answers(model: Any, tokenizer: Any, opened: dict[str, Any], tools: list[Any]) -> Iterator[str]:
-    """Its answer to each message. What they all start with is read only once."""
+def proposes(model: Any, tokenizer: Any, opened: dict[str, Any], tools: list[Any]) -> Iterator[bool]:
+    """For each message: whether its likeliest answer starts with PROPOSAL.
+
+    One pass over the message and those words tells that, so nothing has to be generated token by token.
+    """
     import torch
-    from transformers import DynamicCache
 
     system, data = (message["content"] for message in opened["messages"])
     functions = [
@@ -54,22 +55,26 @@ def answers(model: Any, tokenizer: Any, opened: dict[str, Any], tools: list[Any]
     ]
     first = {"role": "system", "content": f"{system}\n\n{TOOL_USE.format(tools=json.dumps(functions))}"}
 
-    def encoded(*messages: dict[str, str]) -> Any:
+    def encoded(*messages: dict[str, str]) -> list[int]:
         text = tokenizer.apply_chat_template(
             list(messages), tokenize=False, add_generation_prompt=len(messages) > 1
         )
-        return tokenizer(text, return_tensors="pt")
+        return list(tokenizer.encode(text))
 
+    shared, wanted = encoded(first), tokenizer.encode(PROPOSAL)
     with torch.inference_mode():
-        read = model(**encoded(first), past_key_values=DynamicCache(), logits_to_keep=1).past_key_values
+        read = model(torch.tensor([shared]), use_cache=True, logits_to_keep=1).past_key_values
         for message in (*FACTS, *NO_FACTS):
-            given = encoded(first, {"role": "user", "content": f"{data}\n\n{message}"})
-            written = model.generate(
-                **given, past_key_values=copy.deepcopy(read), max_new_tokens=NEW_TOKENS, do_sample=False
+            rest = (
+                encoded(first, {"role": "user", "content": f"{data}\n\n{message}"})[len(shared) :]
+                + wanted[:-1]
             )
-            answer = tokenizer.decode(written[0, given["input_ids"].shape[1] :], skip_special_tokens=True)
-            print(f"{message} -> {answer!r}", file=sys.stderr)
-            yield answer
+            logits = model(
+                torch.tensor([rest]), past_key_values=copy.deepcopy(read), logits_to_keep=len(wanted)
+            ).logits
+            likeliest = logits[0].argmax(-1).tolist()
+            print(f"{message} -> {tokenizer.decode(likeliest)!r}", file=sys.stderr)
+            yield likeliest == wanted
 
 
 def main() -> None:
@@ -92,7 +97,7 @@ def main() -> None:
     model = AutoModelForCausalLM.from_pretrained(MODEL, dtype="bfloat16")
     tokenizer, rows = AutoTokenizer.from_pretrained(MODEL), []
     for name, tools in trials.items():
-        proposed = ["memory_propose" in answer for answer in answers(model, tokenizer, opened, tools)]
+        proposed = list(proposes(model, tokenizer, opened, tools))
         rows.append((name, len(tools), sum(proposed[: len(FACTS)]), sum(proposed[len(FACTS) :])))
     print_table(
         ["Tools", "How many", f"Proposals for {len(FACTS)} facts", f"For {len(NO_FACTS)} others"], rows

@@ -18,9 +18,10 @@ from search.query import SearchRequest
 
 GUIDE = (
     "`memories` are confirmed facts, by date and id; the later prevails. Check one marked `requested` with "
-    "the person before relying on it. `memories_omitted` counts more that memory_search can find. "
-    "When the person tells you a lasting fact, call memory_propose without asking. It stays `unconfirmed` "
-    "until they confirm at its confirm_url, so never say it is saved: if they say to save it, give that link."
+    "the person before relying on it. `memories_omitted` counts others, which you can search. "
+    "A proposal stays `unconfirmed` until they confirm at its confirm_url, so never say it is saved: if they "
+    "say to save it, give that link. Whenever the person states a new, lasting fact about themselves or "
+    "their family, call memory_propose at once. Otherwise just answer."
 )
 
 

@@ -119,7 +119,7 @@ TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="memory.propose",
         description=(
-            "Propose remembering a lasting fact that the person tells you about themselves or their family. "
+            "Remember a new fact that the person tells you about themselves or their family, once they confirm. "
             "If one of `similar` is outdated, propose again with `replaces`."
         ),
         seldom_needed=("reason",),
@@ -134,7 +134,7 @@ TOOLS: list[Tool[Any, Any]] = [
     ),
     Tool(
         name="memory.search",
-        description=("Search the person's memories, or without a query list the newest."),
+        description=("Look up an old fact that you were not given. Without a query, the newest."),
         seldom_needed=("limit",),
         arguments=RecallArguments,
         result=FoundMemories,

@@ -127,9 +127,10 @@ def test_a_text_that_keeps_failing_is_given_up_until_the_command_tries_again(
 
 def test_an_index_finds_what_another_model_embedded(db):
     with connection.cursor() as cursor:
-        cursor.execute("SET enable_seqscan = off")
+        # The tables are empty, so make it dear to read a row that the index could rule out.
+        cursor.execute("SET enable_seqscan = off; SET cpu_tuple_cost = 10")
         plans = [
             embedding_jobs._outdated(table).values("tenant").explain() for table in embedding_jobs._tables()
         ]
-        cursor.execute("RESET enable_seqscan")
+        cursor.execute("RESET enable_seqscan; RESET cpu_tuple_cost")
     assert all(re.search(r"Index Cond: \(+embedding_model\)::text >", plan) for plan in plans)
