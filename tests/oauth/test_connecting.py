@@ -185,9 +185,9 @@ def test_the_context_is_the_persons_own_and_rounds_follow_the_conversation(host,
     bobs = HostedClient().connect(host.browser("bob")).call("context_get", query="rent")
 
     assert context["preferences"]["language"] == "de"
-    assert [one["text"] for one in context["memories"]] == ["Is vegetarian."]
+    assert [list(of_day.values()) for of_day in context["memories"].values()] == [["Is vegetarian."]]
     assert [one["text"] for one in context["fragments"]] == ["The rent is 900 a month."]
-    assert (bobs["memories"], bobs["fragments"]) == ([], [])
+    assert not {"memories", "fragments"} & set(bobs)
     assert chat.call("context_get", query=7)["field"] == "query"
     opened = []
     for seconds in (50, 50, 70, 3700):

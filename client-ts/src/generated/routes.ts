@@ -398,12 +398,12 @@ export class AgentRoutes extends Connection {
     return this.request({ method: "POST", path: ["tools", "preference_status"], body: "json", fields }, options);
   }
 
-  /** Propose remembering a lasting fact that the person tells you about themselves or their family. If one of `similar` is outdated, propose again with `replaces`. */
+  /** Remember a new fact that the person tells you about themselves or their family, once they confirm. If one of `similar` is outdated, propose again with `replaces`. */
   memoryPropose(fields: Fields<"memory_propose">, options?: CallOptions): Promise<Answer<"memory_propose">> {
     return this.request({ method: "POST", path: ["tools", "memory_propose"], body: "json", fields }, options);
   }
 
-  /** Search the person's memories, or without a query list the newest. */
+  /** Look up an old fact that you were not given. Without a query, the newest. */
   memorySearch(fields?: Fields<"memory_search">, options?: CallOptions): Promise<Answer<"memory_search">> {
     return this.request({ method: "POST", path: ["tools", "memory_search"], body: "json", fields }, options);
   }

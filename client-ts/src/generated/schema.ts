@@ -1004,7 +1004,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Propose remembering a lasting fact that the person tells you about themselves or their family. If one of `similar` is outdated, propose again with `replaces`. */
+        /** @description Remember a new fact that the person tells you about themselves or their family, once they confirm. If one of `similar` is outdated, propose again with `replaces`. */
         post: operations["memory_propose"];
         delete?: never;
         options?: never;
@@ -1021,7 +1021,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Search the person's memories, or without a query list the newest. */
+        /** @description Look up an old fact that you were not given. Without a query, the newest. */
         post: operations["memory_search"];
         delete?: never;
         options?: never;
