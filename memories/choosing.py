@@ -20,7 +20,7 @@ from search.embeddings.base import Vectors
 Why = Literal["pinned", "safety", "identity", "recent", "context", "rank"]
 Numbers = NDArray[np.intp]
 
-SHARES: Mapping[Why, float] = {"safety": 0.2, "identity": 0.1, "recent": 0.15, "context": 0.1}
+SHARES: Mapping[Why, float] = {"safety": 0.2, "identity": 0.1, "recent": 0.15, "context": 0.15}
 RECENT = timedelta(days=45)
 # Past this many that do not fit, whatever would still fit is not worth its space.
 MISFITS = 8
@@ -92,7 +92,7 @@ def _unasked(
 ) -> Iterable[tuple[Why, Numbers]]:
     """For each share, the memories that qualify, in the order in which they get it."""
     if scored and scored.by_context is not None:
-        yield "context", _above(scored.by_context, thresholds.RELEVANT)
+        yield "context", _above(scored.by_context, thresholds.RELEVANT if relevant_only else 0)
     if relevant_only:
         return
     if found.essential:

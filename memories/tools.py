@@ -119,7 +119,7 @@ TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="memory.propose",
         description=(
-            "Remember a new fact that the person tells you about themselves or their family, once they confirm. "
+            "Propose remembering a fact that the person tells you about themselves or their family. "
             "If one of `similar` is outdated, propose again with `replaces`."
         ),
         seldom_needed=("reason",),
