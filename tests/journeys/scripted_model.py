@@ -9,12 +9,12 @@ CALLS = {"memory_propose": {"text": "Sails."}, "weather": {}}
 ANSWER = "Noted."
 
 
-def chat_completion(calls):
+def chat_completion(calls, answer=ANSWER):
     listed = [
         {"id": name, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
         for name, arguments in calls.items()
     ]
-    message = {"role": "assistant", "content": None if calls else ANSWER, "tool_calls": listed or None}
+    message = {"role": "assistant", "content": None if calls else answer, "tool_calls": listed or None}
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
     return {"id": "1", "object": "chat.completion", "created": 1, "model": "scripted", "choices": [choice]}
 
@@ -47,13 +47,14 @@ ROUTES = {
 
 
 @contextmanager
-def serving():
-    """Gives the server, with its `url` and the `requests` that it has had."""
+def serving(script=None):
+    """Gives the server, with its `url` and the `requests` that it has had. `script` answers in its place."""
 
     class Endpoint(BaseHTTPRequestHandler):
         def do_POST(self):
             server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             answer = ROUTES[self.path.rpartition("/")[2]](CALLS if len(server.requests) == 1 else {})
+            answer = script(server.requests[-1]) if script else answer
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
             self.end_headers()

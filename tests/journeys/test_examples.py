@@ -5,11 +5,11 @@ import io
 import json
 import re
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from sayso_client.testing import Person
 
+from tests.journeys import scripted_model
 from tests.journeys.programs import run_readme
 
 pytestmark = pytest.mark.heavy
@@ -30,24 +30,14 @@ def test_the_readmes_program_runs(environment, tmp_path):
 def plain_loop(script, monkeypatch):
     from examples.chat_loop import chat
 
-    class Endpoint(BaseHTTPRequestHandler):
-        def do_POST(self):
-            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            answer = script(str(asked["messages"]), [tool["function"]["name"] for tool in asked["tools"]])
-            call = {"name": "preference_propose", "arguments": json.dumps(CALL)}
-            calls = None if answer else [{"id": "1", "type": "function", "function": call}]
-            message = {"role": "assistant", "content": answer, "tool_calls": calls}
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
+    def answer(asked):
+        said = script(str(asked["messages"]), [tool["function"]["name"] for tool in asked["tools"]])
+        return scripted_model.chat_completion({} if said else {"preference_propose": CALL}, said)
 
-    with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}")
+    with scripted_model.serving(answer) as model:
+        monkeypatch.setenv("OPENAI_BASE_URL", model.url)
         monkeypatch.setenv("OPENAI_API_KEY", "unused")
         chat("scripted")
-        server.shutdown()
 
 
 def pydantic_ai(script, monkeypatch):
@@ -102,3 +92,30 @@ def test_an_example_shows_its_model_the_round_and_runs_its_tool_call(
 
     (proposal,) = sayso.list_confirmations(getpass.getuser())
     assert capsys.readouterr().out.count(f"Confirm at {proposal['confirm_url']}") == 2
+
+
+def test_the_extractor_sees_no_reply_and_its_draft_replaces_a_memory_once_confirmed(
+    sayso, environment, monkeypatch
+):
+    from examples.extract_memories import AGENT, chat
+
+    person = Person(sayso, getpass.getuser())
+    sayso.put_agent(AGENT, memories=True)
+    sayso.create_memory_proposals(person.user, AGENT, ["Lives in Leeds."])
+    person.confirm()
+    (leeds,) = sayso.list_memories(person.user)
+    drafted = json.dumps({"facts": [{"text": "Lives in York.", "replaces": leeds["id"]}]})
+
+    def answer(asked):
+        return scripted_model.chat_completion({}, drafted if "response_format" in asked else "A fine city.")
+
+    with scripted_model.serving(answer) as model:
+        for name, value in (environment | {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused"}).items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr(sys, "stdin", io.StringIO("I have moved, and now live in York.\n"))
+        chat("scripted")
+
+    assert "A fine city." not in str(model.requests)
+    ((session,), (proposal,)) = sayso.list_sessions(person.user), person.confirm()
+    assert proposal["session"] == session["id"]
+    assert [one["text"] for one in sayso.list_memories(person.user)] == ["Lives in York."]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.db import transaction
 
 from core.actions import people
 from core.commands import TenantCommand
@@ -13,16 +14,19 @@ from core.errors import Problem
 from core.models import Agent
 from core.models.confirmations import confirm_url
 from core.principal import Principal
-from memories import importing, queries
+from memories import queries
 from memories.actions import batches
+from memories.importing import fields, layouts
 from memories.models import MemoryProposal
-from memories.schemas import NewMemory
+
+_READING_OPTIONS = ("user", "user_from", "project_from", "date_order")
+_SHOWN = ("text", "as_of", "valid_until", "pinned", "project")
 
 
 class Command(TenantCommand):
     help = (
-        "Propose memories from mem0's get_all output or JSON Lines, in one batch for each user. "
-        "Nothing is saved until they confirm it. It is safe to repeat."
+        "Propose memories from CSV, a list, JSON Lines, or an export of mem0, Open WebUI or LibreChat, in "
+        "one batch for each user. Nothing is saved until they confirm it. It is safe to repeat."
     )
     atomic = False
 
@@ -31,56 +35,89 @@ class Command(TenantCommand):
         parser.add_argument("file", help="the file, or - for standard input")
         parser.add_argument("--agent", required=True, help="namespace/name")
         parser.add_argument("--user", help="whose the entries are that name no user")
+        parser.add_argument("--user-from", metavar="FIELD", help="the field that holds the user's id")
+        parser.add_argument(
+            "--project-from",
+            metavar="FIELD",
+            help="the field that holds the project, such as agent_id or metadata.team",
+        )
+        parser.add_argument("--date-order", choices=("dmy", "mdy"), help="how to read 01/02/2026")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="list what would be proposed, and store nothing"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        super().handle(*args, **options)
+        if self.contents.is_cut_short:
+            raise CommandError("The export is cut short. Import the whole of it, which repeats nothing.")
 
     def act(self, who: Principal, options: dict[str, Any]) -> object:
         with in_tenant(who.tenant_id):
             agent = queries.get_agent(who, options["agent"])
-        self.problems = 0
-        entries = self._by_user(options["file"], options["user"])
+        self.problems, self.contents = 0, _read(options["file"])
+        for place, detail in self.contents.problems:
+            self._report(place, detail)
+        reading = {name: options[name] for name in _READING_OPTIONS}
+        reader = fields.Reader((record for _, record in self.contents.records), **reading)
+        drafts = self._drafts_by_user(who, agent, reader)
+        for place, note in self.contents.notes:
+            self.stderr.write(f"{place}: {note}")
+        if reader.ignored:
+            self.stderr.write(f"These fields are ignored: {', '.join(reader.ignored)}")
         results = []
-        for number, (user, theirs) in enumerate(entries.items(), 1):
-            result = self._propose(who.later(), agent, user, theirs)
-            results += [result] if result else []
+        for number, (user, theirs) in enumerate(drafts.items(), 1):
+            try:
+                results.append(
+                    _propose(who.later(), agent, user, [draft for _, draft in theirs], options["dry_run"])
+                )
+            except Problem as problem:
+                self._report(f"the {len(theirs):,} entries of the user at {theirs[0][0]}", problem.detail)
             if options["verbosity"]:
-                self.stderr.write(f"{number:,} of {len(entries):,} users", str)
-        if self.problems and not results:
+                self.stderr.write(f"{number:,} of {len(drafts):,} users", str)
+        if not results:
             raise CommandError("Nothing in the file could be imported.")
-        return {"batches": results, "problems": self.problems}
+        return {"batches": results, "problems": self.problems, "ignored_fields": reader.ignored}
 
-    def _report(self, place: str, problem: Problem) -> None:
+    def _report(self, place: str, detail: str) -> None:
         self.problems += 1
-        self.stderr.write(f"{place}: {problem.detail}")
+        self.stderr.write(f"{place}: {detail}")
 
-    def _by_user(self, file: str, default_user: str | None) -> dict[str, dict[str, NewMemory]]:
-        by_user: dict[str, dict[str, NewMemory]] = defaultdict(dict)
-        try:
-            content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-            for place, found in importing.read(content, default_user):
-                if isinstance(found, Problem):
-                    self._report(place, found)
-                else:
-                    by_user[found.user][place] = found
-        except (OSError, UnicodeError) as error:
-            raise CommandError(f"{file} cannot be read: {error}") from None
+    def _drafts_by_user(
+        self, who: Principal, agent: Agent, reader: fields.Reader
+    ) -> dict[str, list[tuple[str, MemoryProposal]]]:
+        by_user = defaultdict(list)
+        for place, record in self.contents.records:
+            try:
+                new = reader.memory_in(record)
+                draft = batches.draft(who, agent, new, project=new.project or "")
+            except Problem as problem:
+                self._report(place, problem.detail)
+            else:
+                by_user[new.user].append((place, draft))
         return by_user
 
-    def _propose(
-        self, who: Principal, agent: Agent, user: str, entries: dict[str, NewMemory]
-    ) -> dict[str, Any] | None:
-        drafts: list[MemoryProposal] = []
-        for place, new in entries.items():
-            try:
-                drafts.append(batches.draft(who, agent, new))
-            except Problem as problem:
-                self._report(place, problem)
-        if not drafts:
-            return None
-        try:
-            batch = retry_races(
-                who.tenant_id, lambda: batches.propose(who, people.ensure_person(who, user).pk, agent, drafts)
-            )
-        except Problem as problem:
-            self._report(f"the {len(drafts):,} entries of the user at {next(iter(entries))}", problem)
-            return None
-        outcomes: Counter[str] = Counter(outcome for outcome, _ in batch.results)
-        return {"user": user, "confirm_url": batch.id and confirm_url(batch.id), **outcomes}
+
+def _read(file: str) -> layouts.Contents:
+    try:
+        return layouts.read(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+    except (OSError, UnicodeError) as error:
+        raise CommandError(f"{file} cannot be read: {error}") from None
+
+
+def _propose(
+    who: Principal, agent: Agent, user: str, drafts: list[MemoryProposal], dry_run: bool
+) -> dict[str, Any]:
+    def propose() -> batches.Batch:
+        batch = batches.propose(who, people.ensure_person(who, user).pk, agent, drafts)
+        transaction.set_rollback(dry_run)
+        return batch
+
+    batch = retry_races(who.tenant_id, propose)
+    outcomes: list[str] = [outcome for outcome, _ in batch.results]
+    if not dry_run:
+        return {"user": user, "confirm_url": batch.id and confirm_url(batch.id), **Counter(outcomes)}
+    listed = [
+        {"outcome": outcome, **{name: value for name in _SHOWN if (value := getattr(draft, name))}}
+        for draft, outcome in zip(drafts, outcomes, strict=True)
+    ]
+    return {"user": user, **Counter(outcomes), "memories": listed}
