@@ -45,4 +45,4 @@ def as_iso(value: object, order: Order | None) -> str:
         }
     except (ValueError, OverflowError):
         raise ValueError(f"{text[:40]} is no whole date that can be read. Write it as 2026-03-01.") from None
-    return day.isoformat()
+    return str(day)

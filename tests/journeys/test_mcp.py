@@ -9,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
+from mcp.types import ElicitResult
 from sayso_client.testing import Person
 
 from sayso.bridge.api import Api
@@ -47,16 +48,16 @@ def personal_key(browser, role="dev"):
 
 @pytest.fixture(params=["http", "stdio"])
 def connect(request, sayso, session, browser):
-    def over_http(role):
+    def over_http(role, **options):
         token = sayso.open_round(session["id"], role=role, include=["profile"], budget=0).token
         # A name other than localhost, as behind a proxy.
         http = create_mcp_http_client({"Authorization": f"Bearer {token}", "Host": "sayso.acme.test"})
-        return Client(streamable_http_client(f"{sayso.url}/mcp", http_client=http))
+        return Client(streamable_http_client(f"{sayso.url}/mcp", http_client=http), **options)
 
-    def over_stdio(role):
+    def over_stdio(role, **options):
         environment = {"SAYSO_URL": sayso.url, "SAYSO_PERSONAL_KEY": personal_key(browser, role)}
         arguments = [*SAYSO[1:], "mcp", "--agent", AGENT, "--role", role]
-        return Client(StdioServerParameters(command=SAYSO[0], args=arguments, env=environment))
+        return Client(StdioServerParameters(command=SAYSO[0], args=arguments, env=environment), **options)
 
     return over_http if request.param == "http" else over_stdio
 
@@ -133,3 +134,23 @@ def test_the_bridge_opens_a_new_round_after_a_minutes_quiet(stack, sayso, browse
         conversation.call("material_list", {})
         opened.append(sum(entry["action"] == "round.opened" for entry in sayso.list_audit("ann")))
     assert opened == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("connect", "mode"), [("http", "auto"), ("stdio", "auto"), ("stdio", "legacy")], indirect=["connect"]
+)
+def test_a_client_that_opens_links_is_given_the_form_and_its_yes_confirms_nothing(connect, mode, sayso):
+    opened = []
+
+    async def open_link(context, asked):
+        opened.append(asked.url)
+        return ElicitResult(action="accept")
+
+    async def propose(connection):
+        async with connection as client:
+            return (await client.call_tool("memory_propose", {"text": "Sails."})).structured_content
+
+    result = asyncio.run(propose(connect("dev", mode=mode, elicitation_callback=open_link)))
+
+    assert opened == [result["confirm_url"]]
+    assert [one["confirm_url"] for one in sayso.list_confirmations("ann", status="pending")] == opened
