@@ -50,7 +50,14 @@ def proposes(model: Any, tokenizer: Any, opened: dict[str, Any], tools: list[Any
 
     system, data = (message["content"] for message in opened["messages"])
     functions = [
-        {"name": one["name"], "description": one["description"], "parameters": one["input_schema"]}
+        {
+            "type": "function",
+            "function": {
+                "name": one["name"],
+                "description": one["description"],
+                "parameters": one["input_schema"],
+            },
+        }
         for one in tools
     ]
     first = {"role": "system", "content": f"{system}\n\n{TOOL_USE.format(tools=json.dumps(functions))}"}

@@ -121,7 +121,7 @@ def _recall_marked(who: Principal, reference: dict[str, Any]) -> MarkedIntention
 TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="intention.log",
-        description=("Note something that you want to ask the person later. It is no place for facts."),
+        description="Note something that you want to ask the person later. It is no place for facts.",
         seldom_needed=("source_conversation_id",),
         arguments=LogArguments,
         result=LoggedIntention,
@@ -135,7 +135,7 @@ TOOLS: list[Tool[Any, Any]] = [
     ),
     Tool(
         name="intention.list",
-        description=("List your intentions. Raise none that is held_back."),
+        description="List your intentions. Raise none that is held_back.",
         seldom_needed=("limit", "status"),
         arguments=ListArguments,
         result=Intentions,

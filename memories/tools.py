@@ -115,11 +115,13 @@ def _recall(who: Principal, reference: dict[str, Any]) -> confirmations.Request:
     return confirmations.present(who, proposals.get_or_404(pk=reference["id"]))
 
 
+# A small model favours the tools that come first, so proposing does, and searching comes last.
 TOOLS: list[Tool[Any, Any]] = [
     Tool(
         name="memory.propose",
         description=(
-            "Propose remembering a fact that the person tells you about themselves or their family. "
+            "Propose remembering a lasting fact that the person told you about themselves: their diet, "
+            "family, work, plans or tastes. Call this as you go and carry on: do not ask first. "
             "If one of `similar` is outdated, propose again with `replaces`."
         ),
         seldom_needed=("reason",),
@@ -133,17 +135,8 @@ TOOLS: list[Tool[Any, Any]] = [
         replay=Replay(_remember_proposed, _recall_proposed),
     ),
     Tool(
-        name="memory.search",
-        description=("Look up an old fact that you were not given. Without a query, the newest."),
-        seldom_needed=("limit",),
-        arguments=RecallArguments,
-        result=FoundMemories,
-        handler=search,
-        feature=FEATURE,
-    ),
-    Tool(
         name="memory.forget",
-        description=("Ask the person to confirm forgetting a memory, or withdraw your proposal."),
+        description="Ask the person to confirm forgetting a memory, or withdraw your proposal.",
         seldom_needed=("reason",),
         arguments=ForgetArguments,
         result=confirmations.Request,
@@ -152,5 +145,14 @@ TOOLS: list[Tool[Any, Any]] = [
         read_only=False,
         in_ephemeral_sessions=False,
         replay=Replay(lambda proposal: {"id": proposal["id"]}, _recall),
+    ),
+    Tool(
+        name="memory.search",
+        description="List memories of past conversations, by date or topic.",
+        seldom_needed=("limit",),
+        arguments=RecallArguments,
+        result=FoundMemories,
+        handler=search,
+        feature=FEATURE,
     ),
 ]

@@ -398,19 +398,19 @@ export class AgentRoutes extends Connection {
     return this.request({ method: "POST", path: ["tools", "preference_status"], body: "json", fields }, options);
   }
 
-  /** Remember a new fact that the person tells you about themselves or their family, once they confirm. If one of `similar` is outdated, propose again with `replaces`. */
+  /** Propose remembering a lasting fact that the person told you about themselves: their diet, family, work, plans or tastes. Call this as you go and carry on: do not ask first. If one of `similar` is outdated, propose again with `replaces`. */
   memoryPropose(fields: Fields<"memory_propose">, options?: CallOptions): Promise<Answer<"memory_propose">> {
     return this.request({ method: "POST", path: ["tools", "memory_propose"], body: "json", fields }, options);
-  }
-
-  /** Look up an old fact that you were not given. Without a query, the newest. */
-  memorySearch(fields?: Fields<"memory_search">, options?: CallOptions): Promise<Answer<"memory_search">> {
-    return this.request({ method: "POST", path: ["tools", "memory_search"], body: "json", fields }, options);
   }
 
   /** Ask the person to confirm forgetting a memory, or withdraw your proposal. */
   memoryForget(fields: Fields<"memory_forget">, options?: CallOptions): Promise<Answer<"memory_forget">> {
     return this.request({ method: "POST", path: ["tools", "memory_forget"], body: "json", fields }, options);
+  }
+
+  /** List memories of past conversations, by date or topic. */
+  memorySearch(fields?: Fields<"memory_search">, options?: CallOptions): Promise<Answer<"memory_search">> {
+    return this.request({ method: "POST", path: ["tools", "memory_search"], body: "json", fields }, options);
   }
 
   /** List the materials that you may read in this round, with their length and any gaps. If the answer has `next`, there are more: searching them is quicker than listing them. */

@@ -1004,25 +1004,8 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Remember a new fact that the person tells you about themselves or their family, once they confirm. If one of `similar` is outdated, propose again with `replaces`. */
+        /** @description Propose remembering a lasting fact that the person told you about themselves: their diet, family, work, plans or tastes. Call this as you go and carry on: do not ask first. If one of `similar` is outdated, propose again with `replaces`. */
         post: operations["memory_propose"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/tools/memory_search": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** @description Look up an old fact that you were not given. Without a query, the newest. */
-        post: operations["memory_search"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1040,6 +1023,23 @@ export interface paths {
         put?: never;
         /** @description Ask the person to confirm forgetting a memory, or withdraw your proposal. */
         post: operations["memory_forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tools/memory_search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List memories of past conversations, by date or topic. */
+        post: operations["memory_search"];
         delete?: never;
         options?: never;
         head?: never;
@@ -6564,43 +6564,6 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
-    memory_search: {
-        parameters: {
-            query?: never;
-            header?: {
-                /** @description A repeat with the same key has no second effect. */
-                "Idempotency-Key"?: string;
-            };
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: {
-            content: {
-                "application/json": components["schemas"]["RecallArguments"];
-            };
-        };
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["FoundMemories"];
-                };
-            };
-            400: components["responses"]["400"];
-            401: components["responses"]["401"];
-            403: components["responses"]["403"];
-            404: components["responses"]["404"];
-            409: components["responses"]["409"];
-            413: components["responses"]["413"];
-            415: components["responses"]["415"];
-            422: components["responses"]["422"];
-            429: components["responses"]["429"];
-            503: components["responses"]["503"];
-        };
-    };
     memory_forget: {
         parameters: {
             query?: never;
@@ -6624,6 +6587,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Request"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            415: components["responses"]["415"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            503: components["responses"]["503"];
+        };
+    };
+    memory_search: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key has no second effect. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RecallArguments"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundMemories"];
                 };
             };
             400: components["responses"]["400"];
