@@ -39,7 +39,9 @@ def arguments_for(schema, name, ids, random):
         wanted = [
             key
             for key, part in schema.get("properties", {}).items()
-            if key in schema.get("required", ()) or takes_text(part) or random.random() < 0.5
+            if key in schema.get("required", ())
+            or (takes_text(part) and key not in ID_ARGUMENTS)
+            or random.random() < 0.5
         ]
         return {key: arguments_for(schema["properties"][key], key, ids, random) for key in wanted}
     if schema["type"] == "array":
