@@ -23,7 +23,7 @@ _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 20
 _ITEM = re.compile(
     r"(?P<bullet>(?:[-*+•–]|\d{1,4}[.)])\s+(?:\[[ xX]\]\s+)?)?"
-    r"(?P<dated>(?:\[(?P<date>[^\]]*\d[^\]]*\d\d[^\]]*)\]|\[(?:date )?unknown\]"
+    r"(?P<dated>(?:\[(?P<date>(?=[^\]]{0,30}\d\d)[^\]]{6,40})\]|\[(?:date )?unknown\]"
     r"|(?P<bare_date>\d{1,4}[-/.]\d\d?[-/.]\d{2,4})(?=\s*[-–—:]))[\s.:–—-]*)?"
     r"(?P<text>.*)",
     re.IGNORECASE,

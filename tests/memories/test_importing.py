@@ -241,3 +241,8 @@ def test_an_export_of_mem0_that_is_cut_short_is_named(run):
     for whole in (first + last, page(range(45))):
         result, _ = run(whole)
         assert (result["problems"], result["batches"][0]["proposed"]) == (0, 45)
+
+
+def test_a_long_run_of_digits_in_brackets_is_text_and_no_date():
+    ((_, record),) = layouts.read(b"[" + b"1" * 20_000).records
+    assert (len(record["text"]), record["date"]) == (20_001, None)
