@@ -31,7 +31,7 @@ from core.records.receipts import Deleted
 from core.tools import Tool
 
 C = TypeVar("C", bound=Confirmation)
-KindName = Literal["proposal", "candidate", "memory", "intention"]
+KindName = Literal["proposal", "candidate", "memory", "intention", "history"]
 Counts = Mapping[str, int]
 
 
@@ -86,6 +86,8 @@ class Origin:
     session_ids: Collection[UUID] = ()
     # Naming one of these memories.
     memory_ids: Collection[UUID] = ()
+    # Among the person's own messages that are most like this text.
+    like: str = ""
 
 
 class Note(NamedTuple):
@@ -140,6 +142,8 @@ class Pending(TypedDict):
     # For an intention, its words. For a memory: its words, and the memory that it replaces or forgets.
     text: NotRequired[str]
     memory: NotRequired[UUID | None]
+    # For history: the messages to forget.
+    messages: NotRequired[list[UUID]]
 
 
 class ConfirmationKind(Generic[C]):
@@ -204,6 +208,8 @@ class Domain:
     tab: Tab | None = None
     confirmation_kinds: Sequence[ConfirmationKind[Any]] = ()
     readings: Readings | None = None
+    # The features of an agent that a personal key has only if its owner ticks these words.
+    opt_ins: Mapping[str, StrOrPromise] = field(default_factory=dict)
 
     # Its wording. Routine actions come with every reply, so the activity page shows them only on request.
     activity: Iterable[Activity] = ()
@@ -255,6 +261,15 @@ def installed() -> list[Domain]:
 
 def confirmation_kinds() -> list[ConfirmationKind[Any]]:
     return [kind for domain in installed() for kind in domain.confirmation_kinds]
+
+
+def opt_ins() -> dict[str, StrOrPromise]:
+    return {feature: words for domain in installed() for feature, words in domain.opt_ins.items()}
+
+
+def features_in_session(declared: Iterable[str], ticked: Collection[str] | None) -> frozenset[str]:
+    """Of an agent's features, those that a session has. `ticked` are its personal key's, if it has one."""
+    return frozenset(declared) - (set() if ticked is None else set(opt_ins()) - set(ticked))
 
 
 def kind_of(confirmation: Confirmation) -> ConfirmationKind[Any]:

@@ -16,7 +16,8 @@ Reads = Sequence[Statement[Any]]
 class Opening(Generic[Request]):
     """What every part knows of the round that is being opened."""
 
-    # The session's agent, in the round's role.
+    # Who opens it, and the session's agent in the round's role.
+    who: Principal
     agent: Principal
     request: Request
     # Whether that role has a tool, given its dotted name; and the name of its prompt.

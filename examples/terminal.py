@@ -14,7 +14,11 @@ def turns() -> Iterator[tuple[str, Round]]:
     with Host() as sayso:
         language = {"enum": ["en", "de"], "default": "en", "title": "Reply language"}
         sayso.put_agent(
-            AGENT, title="Helper", preferences={"language": language}, intentions={"later_session": True}
+            AGENT,
+            title="Helper",
+            history="ask",
+            preferences={"language": language},
+            intentions={"later_session": True},
         )
         user = getpass.getuser()
         session = sayso.open_session(user, AGENT)["id"]
@@ -25,7 +29,7 @@ def turns() -> Iterator[tuple[str, Round]]:
             for question in filter(None, map(str.strip, sys.stdin)):
                 yield (
                     question,
-                    sayso.open_round(session, query=question, include=["session", "profile"], wait=10),
+                    sayso.open_round(session, message=question, include=["session", "profile"], wait=10),
                 )
         finally:
             sayso.end_session(session)

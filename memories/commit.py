@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from core.actions import confirmations, deletions
+from core.actions import confirmations, deletions, notes
 from core.errors import Invalid
 from core.models import ConfirmationStatus
 from core.principal import Principal
@@ -14,7 +14,7 @@ from core.schemas import check_storable
 from memories import wording
 from memories.actions import forgetting, proposing
 from memories.activity import MemoryActivity
-from memories.confirming import obstacle_to
+from memories.confirming import messages_like, obstacle_to
 from memories.models import Action, Audience, Memory, MemoryProposal, Statement
 from search import keywords
 
@@ -33,8 +33,10 @@ def confirm(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -
     if obstacle_to(who, proposal, target):
         confirmations.settle(who, proposal, ConfirmationStatus.STALE)
     elif proposal.action == Action.FORGET:
+        also = [one.id for one in messages_like(who, proposal, target) if f"also-{one.id}" in form]
         confirmations.settle(who, proposal, ConfirmationStatus.CONFIRMED, spent=True)
         forgetting.forget_chosen(who, [proposal.target_id] if proposal.target_id else [])
+        notes.delete_by_id(who, proposal.owner_id, also)
     else:
         _save(who, proposal, target, form)
 

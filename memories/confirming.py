@@ -54,6 +54,13 @@ def _pending_in_session(agent: Principal) -> QuerySet[Any, Any]:
     return waiting.order_by("-pk").values_list("pk", "expires_at", "action", "text", "target_id")
 
 
+def messages_like(who: Principal, proposal: MemoryProposal, target: Memory | None) -> list[Note]:
+    """The person's own words would bring a forgotten fact back, so they are offered to go with it."""
+    if proposal.action != Action.FORGET or target is None or proposal.status != ConfirmationStatus.PENDING:
+        return []
+    return notes.find(who, Origin(proposal.owner_id, like=target.text))
+
+
 class MemoryKind(ConfirmationKind[MemoryProposal]):
     model = MemoryProposal
     template = "memories/confirm.html"
@@ -91,6 +98,7 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
             "target": None if status is ConfirmationStatus.CONFIRMED else target,
             "obstacle": obstacle,
             "goes_with_it": self._goes_with(who, proposal) if status is ConfirmationStatus.PENDING else [],
+            "messages_like": messages_like(who, proposal, target),
             "cuts_short": proposal.cuts_short(target),
             "staleness": obstacle if status is ConfirmationStatus.STALE else None,
             "longest": settings.SAYSO_MAX_MEMORY_CHARACTERS,

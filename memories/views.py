@@ -86,6 +86,7 @@ def edit(request: PageRequest, memory_id: UUID) -> HttpResponse:
         with refusals_on(form):
             return _to_confirm(request, proposing.propose_change(who, memory_id, **form.changes))
     about = notes.find(who, Origin(memory.owner_id, memory_ids=[memory.pk]))
+    alike = notes.find(who, Origin(memory.owner_id, like=memory.text))
     names = domains.readings().names_of(who, memory.read_material_ids)
     context = {
         **_with_agents(who, [memory])[0],
@@ -94,10 +95,11 @@ def edit(request: PageRequest, memory_id: UUID) -> HttpResponse:
         if memory.session_id
         else None,
         "goes_with_it": about,
+        "messages_like": alike,
         "of_conversation": [
             note
             for note in notes.find(who, _conversations_of(who, [memory]))
-            if note.id not in {memory.pk, *(one.id for one in about)}
+            if note.id not in {memory.pk, *(one.id for one in (*about, *alike))}
         ],
         "read": [names.get(material_id) for material_id in memory.read_material_ids],
     }
@@ -133,6 +135,7 @@ def forget(request: PageRequest) -> HttpResponse:
     conversations = _conversations_of(who, queries.among(who, chosen).only("session_id"))
     counts = forgetting.forget_chosen(who, chosen).counts
     counts.update(notes.delete(who, conversations, only=posted_ids(request, "also")))
+    counts.update(notes.delete_by_id(who, who.required_person_id, posted_ids(request, "message")))
     return _after_forgetting(request, counts)
 
 

@@ -101,6 +101,9 @@ class SearchRequest(Input):
     query: str | None = Field(
         None, max_length=MAX_QUERY_CHARACTERS, description="Picks passages and memories if not all fit."
     )
+    message: str | None = Field(
+        None, description="The person's own words in this turn, for history. Without `query`, it is that too."
+    )
     context: Context = None
     relevant_memories_only: bool = Field(
         False, description="True gives only the memories that bear on `query`, and the pinned ones."
@@ -109,7 +112,13 @@ class SearchRequest(Input):
     @cached_property
     def searched(self) -> Query:
         """Every part that searches uses this one, so that it is embedded once."""
-        return Query(self.query or "", self.context)
+        return Query(self.query or _ends_of(self.message or ""), self.context)
+
+
+def _ends_of(message: str) -> str:
+    """No message is refused for its length, and people ask at its start or its end."""
+    half = MAX_QUERY_CHARACTERS // 2
+    return message if len(message) <= MAX_QUERY_CHARACTERS else message[:half] + message[-half:]
 
 
 def _questions_in(text: str) -> list[str]:

@@ -5,6 +5,7 @@ has no vector yet.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -107,3 +108,12 @@ def best_first(scores: Scores) -> NDArray[np.intp]:
 def rank(keyword: Scores, likeness: Scores) -> NDArray[np.intp]:
     """Passage numbers, best first, from scores in reading order."""
     return best_first(with_neighbours(score(keyword, likeness)))
+
+
+def with_other_questions(first: Scores, others: Sequence[Scores]) -> Scores:
+    """Join the scores for the questions of a long message, so that each brings its own best to the top."""
+    scores = first
+    for other in (one for one in others if np.isfinite(one.max())):
+        lead = np.nextafter(first.max(), -1) if np.isfinite(first.max()) else other.max()
+        scores = np.maximum(scores, other - other.max() + lead)
+    return scores

@@ -35,6 +35,16 @@ SERIES_FADING = 0.15
 SAFETY, IDENTITY = 0.35, 0.5
 # From this cosine, taken without the person's mean vector, one memory repeats another.
 REPEATING = 0.62
+# Chat history (`history.searching`); measured by the benchmark `history`.
+
+# Like COMMON_SHARE. What one person types has more in common than their memories do.
+HISTORY_COMMON_SHARE = 0.9
+# Chat has more idle words than a memory, so shared ones count a little less.
+HISTORY_KEYWORD_WEIGHT = 0.85
+# How far an excerpt's score moves towards the best of its message.
+MESSAGE_WEIGHT = 0.45
+# What a question loses. It resembles a query more than its answer does, and says less about the person.
+LONE_QUESTION = 0.1
 
 # Whether two intentions or memories say the same (`search.sameness`); measured by `intention_pairs`.
 

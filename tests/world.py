@@ -6,6 +6,8 @@ from core.actions import people
 from core.auth import credentials, permissions
 from core.models import Agent, Event, JournalEntry, Person, PersonalKey
 from core.principal import Actor, Principal, Standing
+from history.actions import packing as history_packing
+from history.models import PackingJob
 from intentions.actions import lifecycle as intentions
 from materials.actions import packing, sharing
 from materials.models import Collection, Material, Withdrawal
@@ -36,6 +38,7 @@ class World:
         self.proposal = session.propose("topics", [PRIVATE], reason=PRIVATE)
         host.put(f"{session.path}/roles/review", {"tools": "material.read"})
         self.link = host.post("/sign-in-links", {"user": owner, "next": "/me/"})["url"]
+        self._chat()
         self._collect()
         self._grant()
         self._subscribe()
@@ -44,6 +47,7 @@ class World:
         self.export = host.post("/exports", {"user": owner})
         work()
         with host.inside():
+            PackingJob.objects.create(tenant=host.tenant, owner=self.person)
             EmbeddingJob.objects.create(tenant=host.tenant, owner=self.person)
             JournalEntry.objects.create(tenant=host.tenant, action="host_key.revoked", ids=[])
 
@@ -53,6 +57,26 @@ class World:
         )
         self.host.put(f"/agents/{AGENT}/policies/emoji", {"value": True, "locked": False})
         self.host.put("/prompts/expert", {"text": "Be exact."})
+
+    def _chat(self):
+        """History with a second agent: one message packed, and one deleted."""
+        host = self.host
+        host.declare("acme/diary", history="ask")
+        chat = host.session(self.owner, "acme/diary")
+        chat.decide(chat.round(message="Hello.")["pending"][0])
+        old = [
+            {"id": str(number), "text": f"I said {PRIVATE}.", "at": "2026-01-01T09:00:00Z"}
+            for number in (1, 2)
+        ]
+        host.post("/history", {"user": self.owner, "agent": "acme/diary", "messages": old})
+        self.message, deleted = (one["id"] for one in host.get(f"/history?user={self.owner}")["results"])
+        host.delete(f"/history/{deleted}")
+        work()
+        with host.inside():
+            job = PackingJob.objects.create(tenant=host.tenant, owner=host.person(self.owner))
+            history_packing.PACKING.enqueue(job.tenant_id, job.owner_id, job.pk)
+        with patch.object(history_packing, "SMALLEST", 1):
+            work()
 
     def _collect(self):
         """A collection for one group, with one packed document and one loose."""

@@ -96,6 +96,9 @@ class CreatedWebhook(TypedDict):
                 'confirmation.decided',
                 'memory.saved',
                 'memory.forgotten',
+                'history.forgotten',
+                'history.turned_on',
+                'history.turned_off',
                 'material.parsed',
                 'material.deleted',
                 'intention.due',
@@ -135,6 +138,9 @@ class Delivery(TypedDict):
         'confirmation.decided',
         'memory.saved',
         'memory.forgotten',
+        'history.forgotten',
+        'history.turned_on',
+        'history.turned_off',
         'material.parsed',
         'material.deleted',
         'intention.due',
@@ -176,6 +182,9 @@ class Event(TypedDict):
         'confirmation.decided',
         'memory.saved',
         'memory.forgotten',
+        'history.forgotten',
+        'history.turned_on',
+        'history.turned_off',
         'material.parsed',
         'material.deleted',
         'intention.due',
@@ -235,6 +244,30 @@ class GroupBody(TypedDict):
     members: NotRequired[list[str]]
 
 
+class HistoryForgetArguments(TypedDict):
+    ids: list[str]
+    reason: NotRequired[str]
+
+
+class HistoryMessage(TypedDict):
+    id: str
+    at: str
+    text: str
+    requested: Literal['forget'] | None
+    agent: str
+    project: str | None
+    chat: str
+    external_id: str | None
+    left_out: int
+
+
+class HistorySearchArguments(TypedDict):
+    since: NotRequired[str | None]
+    until: NotRequired[str | None]
+    query: NotRequired[str | None]
+    limit: NotRequired[int]
+
+
 class HostKey(TypedDict):
     id: str
     label: str
@@ -245,6 +278,13 @@ class HostKey(TypedDict):
 
 class HostKeyBody(TypedDict):
     label: NotRequired[str]
+
+
+class Imported(TypedDict):
+    added: int
+    known: int
+    deleted: int
+    past_retention: int
 
 
 IntentionStatus: TypeAlias = Literal['open', 'asked', 'granted', 'dropped']
@@ -344,6 +384,13 @@ class NothingToDecide(TypedDict):
     results: list[ChangeOutcome]
 
 
+class OldMessage(TypedDict):
+    text: str
+    at: str
+    chat: NotRequired[str]
+    id: NotRequired[str | None]
+
+
 class OpenedSession(TypedDict):
     id: str
     user: str
@@ -384,6 +431,11 @@ class PageGroup(TypedDict):
     next: str | None
 
 
+class PageHistoryMessage(TypedDict):
+    results: list[HistoryMessage]
+    next: str | None
+
+
 class PageHostKey(TypedDict):
     results: list[HostKey]
     next: str | None
@@ -405,7 +457,7 @@ class Parser(TypedDict):
 
 class Pending(TypedDict):
     id: str
-    kind: Literal['proposal', 'candidate', 'memory', 'intention']
+    kind: Literal['proposal', 'candidate', 'memory', 'intention', 'history']
     confirm_url: str
     expires_at: str
     action: str
@@ -417,6 +469,7 @@ class Pending(TypedDict):
     material: NotRequired[str]
     text: NotRequired[str]
     memory: NotRequired[str | None]
+    messages: NotRequired[list[str]]
 
 
 class PolicyBody(TypedDict):
@@ -499,6 +552,13 @@ class RecallArguments(TypedDict):
     cursor: NotRequired[str]
 
 
+class Recalled(TypedDict):
+    id: str
+    at: str
+    text: str
+    requested: Literal['forget'] | None
+
+
 class Receipt(TypedDict):
     counts: dict[str, int]
     cleanup: Literal['done', 'pending']
@@ -557,6 +617,7 @@ class RoundMaterials(TypedDict):
 
 class RoundRequest(TypedDict):
     query: NotRequired[str | None]
+    message: NotRequired[str | None]
     context: NotRequired[str | list[str] | None]
     relevant_memories_only: NotRequired[bool]
     materials: NotRequired[list[str]]
@@ -567,6 +628,8 @@ class RoundRequest(TypedDict):
     read_budget: NotRequired[int]
     wait: NotRequired[float]
     memory_budget: NotRequired[int]
+    message_id: NotRequired[str | None]
+    history_budget: NotRequired[int]
     intention: NotRequired[bool]
     role: NotRequired[str | None]
     concurrent: NotRequired[bool]
@@ -703,6 +766,7 @@ class Tenant(TypedDict):
     accent: str
     has_logo: bool
     material_retention_days: int | None
+    message_retention_days: int | None
     intention_retention_days: int
     history_retention_days: int
     audit_retention_days: int
@@ -761,6 +825,9 @@ class Webhook(TypedDict):
                 'confirmation.decided',
                 'memory.saved',
                 'memory.forgotten',
+                'history.forgotten',
+                'history.turned_on',
+                'history.turned_off',
                 'material.parsed',
                 'material.deleted',
                 'intention.due',
@@ -785,6 +852,9 @@ class WebhookBody(TypedDict):
                 'confirmation.decided',
                 'memory.saved',
                 'memory.forgotten',
+                'history.forgotten',
+                'history.turned_on',
+                'history.turned_off',
                 'material.parsed',
                 'material.deleted',
                 'intention.due',
@@ -807,6 +877,7 @@ class Agent(TypedDict):
     policies: list[TenantValue]
     roles: dict[str, dict[str, str]]
     memories: bool
+    history: Literal['off', 'ask', 'on']
     hosted_mcp: bool
     exposed: bool
     intentions: Intentions
@@ -819,6 +890,7 @@ class AgentBody(TypedDict):
     preferences: NotRequired[dict[str, dict[str, Any]]]
     roles: NotRequired[dict[str, RoleBody]]
     memories: NotRequired[bool]
+    history: NotRequired[Literal['off', 'ask', 'on']]
     hosted_mcp: NotRequired[bool]
     exposed: NotRequired[bool]
     intentions: NotRequired[Intentions1]
@@ -866,7 +938,7 @@ class Confirmation(TypedDict):
     status: ConfirmationStatus
     confirm_url: str
     expires_at: str
-    kind: Literal['proposal', 'candidate', 'memory', 'intention']
+    kind: Literal['proposal', 'candidate', 'memory', 'intention', 'history']
     user: str
     agent: str | None
     title: str
@@ -905,6 +977,10 @@ class Failure(TypedDict):
     message: str
 
 
+class FoundHistory(TypedDict):
+    results: list[Recalled]
+
+
 class FoundMemories(TypedDict):
     results: list[Memory]
     next: NotRequired[str]
@@ -918,6 +994,13 @@ class Fragment(TypedDict):
     text: str
     context: str
     source: FragmentSource
+
+
+class HistoryBody(TypedDict):
+    user: str
+    agent: str
+    project: NotRequired[str | None]
+    messages: list[OldMessage]
 
 
 class Intention(TypedDict):
@@ -1114,6 +1197,8 @@ class Round(TypedDict):
     preferences: dict[str, PreferenceValue]
     memories: list[Memory]
     memories_omitted: int
+    history: list[Recalled]
+    kept_message: str | None
     pending: list[Pending]
     waiting: int
     fragments: list[Fragment]
@@ -1151,6 +1236,7 @@ class TenantBody(TypedDict):
     login_url: NotRequired[str]
     return_url: NotRequired[str]
     material_retention_days: NotRequired[int | None]
+    message_retention_days: NotRequired[int | None]
     intention_retention_days: NotRequired[int]
     history_retention_days: NotRequired[int]
     audit_retention_days: NotRequired[int]

@@ -31,6 +31,7 @@ class AgentBody(TypedDict, total=False):
     preferences: dict[str, dict[str, Any]]
     roles: dict[str, RoleBody]
     memories: bool
+    history: Literal["off", "ask", "on"]
     hosted_mcp: bool
     exposed: bool
     intentions: BrakesBody
@@ -43,6 +44,7 @@ class TenantBody(TypedDict, total=False):
     app_origins: list[str]
     accent: str
     material_retention_days: int | None
+    message_retention_days: int | None
     intention_retention_days: int
     history_retention_days: int
     audit_retention_days: int
@@ -72,16 +74,26 @@ class RoundRequest(TypedDict, total=False):
     include: list[Literal["session", "profile", "knowledge"]]
     collections: list[str]
     query: str | None
+    message: str | None
+    message_id: str | None
     context: str | list[str] | None
     relevant_only: bool
     relevant_memories_only: bool
     budget: int
     memory_budget: int
+    history_budget: int
     read_budget: int
     wait: float
     intention: bool
     concurrent: bool
     exposed: bool
+
+
+class OldMessage(TypedDict, total=False):
+    text: Required[str]
+    at: Required[datetime | str]
+    chat: str
+    id: str
 
 
 class UploadForm(TypedDict, total=False):

@@ -37,6 +37,8 @@ class _Round:
         self.memories = opened.get("memories", [])
         self.memories_omitted = opened.get("memories_omitted", 0)
         self.pending = opened.get("pending", [])
+        self.history = opened.get("history", [])
+        self.kept_message = opened.get("kept_message")
         self.waiting = opened.get("waiting", 0)
         self._stand_in = self.prompt if opened.get("prompt_is_default") else ""
         self.fragments = opened["fragments"]

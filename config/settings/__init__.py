@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "memories",
     "roles",
     "materials",
+    "history",
     "intentions",
     "webhooks",
     "gateway",

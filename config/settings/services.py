@@ -58,6 +58,7 @@ CELERY_TASK_ROUTES = {
             "materials.reembed",
             "materials.reindex",
             "materials.pack",
+            "history.pack",
             "intentions.decay",
             "gateway.apply_retention",
         )

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import F, QuerySet
 
+from core import domains
 from core.actions import exposure
 from core.database import batches, prepared
 from core.database.tenancy import advisory_lock
@@ -43,10 +44,14 @@ class LiveSession(NamedTuple):
     idle_seconds: int | None
     last_active_at: datetime
     features: list[str]
+    ticked: list[str] | None
 
     @classmethod
     def of(cls, session: Session) -> "LiveSession":
-        return cls._make([*(getattr(session, field) for field in cls._fields[:-1]), session.agent.features])
+        own = [getattr(session, field) for field in cls._fields[:-2]]
+        return cls._make(
+            [*own, session.agent.features, session.personal_key and session.personal_key.features]
+        )
 
     def agent_in(self, who: Principal, role: str, round_id: UUID | None = None) -> Principal:
         """The agent of this session, for whom `who` is fetching things."""
@@ -64,7 +69,7 @@ class LiveSession(NamedTuple):
             ephemeral=self.ephemeral,
             exposed=self.exposed,
             mixes_chats=self.personal_key_id is not None,
-            features=frozenset(self.features),
+            features=domains.features_in_session(self.features, self.ticked),
         )
 
 
@@ -143,7 +148,8 @@ def _idles_at(idle_seconds: int | None, now: datetime) -> datetime | None:
 def locking_live(who: Principal, session_id: UUID) -> QuerySet[Any]:
     """The session, if it is live, with the fields of `LiveSession`. Pass what it finds to `note_use`."""
     session = Session.objects.visible_to(who).live(who.now).filter(pk=session_id)
-    return session.select_for_update(no_key=True, of=["self"]).annotate(features=F("agent__features"))
+    locking = session.select_for_update(no_key=True, of=["self"])
+    return locking.annotate(features=F("agent__features"), ticked=F("personal_key__features"))
 
 
 @prepared.rows(LiveSession)

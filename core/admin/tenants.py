@@ -25,6 +25,7 @@ SETTINGS = [
     "title",
     "return_url",
     "material_retention_days",
+    "message_retention_days",
     "intention_retention_days",
     "history_retention_days",
     "audit_retention_days",

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import ExpressionWrapper, F, QuerySet, fields
 from django.utils import timezone
 
+from core import domains
 from core.auth import rate_limit
 from core.auth.credentials import digest_of
 from core.database import prepared
@@ -66,6 +67,7 @@ class _SessionRow(NamedTuple):
     exposed: bool
     personal_key_id: UUID | None
     features: list[str]
+    ticked: list[str] | None
     live: bool
 
 
@@ -84,7 +86,7 @@ def _sessions(session_id: UUID, now: datetime) -> QuerySet[Any, Any]:
     live = ExpressionWrapper(session_is_live(now), fields.BooleanField())
     return (
         Session.objects.filter(pk=session_id)
-        .annotate(live=live, features=F("agent__features"))
+        .annotate(live=live, features=F("agent__features"), ticked=F("personal_key__features"))
         .values_list(*_SessionRow._fields)
     )
 
@@ -156,5 +158,5 @@ def _agent(digest: str, now: datetime) -> Principal:
         ephemeral=session.ephemeral,
         exposed=session.exposed,
         mixes_chats=session.personal_key_id is not None,
-        features=frozenset(session.features),
+        features=domains.features_in_session(session.features, session.ticked),
     )

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -81,13 +81,16 @@ def renew_host_key(who: Principal, key_id: UUID) -> tuple[HostKey, str]:
     return key, secret
 
 
-def issue_personal_key(who: Principal, agent: Agent, role: str, label: str = "") -> tuple[PersonalKey, str]:
+def issue_personal_key(
+    who: Principal, agent: Agent, role: str, label: str = "", features: Sequence[str] = ()
+) -> tuple[PersonalKey, str]:
     secret, digest = _new_secret(PersonalKey)
     key = PersonalKey.objects.create(
         tenant_id=who.tenant_id,
         owner_id=who.required_person_id,
         agent=agent,
         role=role,
+        features=list(features),
         digest=digest,
         label=label,
         last_characters=secret[-4:],
@@ -96,7 +99,16 @@ def issue_personal_key(who: Principal, agent: Agent, role: str, label: str = "")
     return key, secret
 
 
-def connect(who: Principal, agent: Agent, role: str, *, client_id: str, name: str, host: str) -> PersonalKey:
+def connect(
+    who: Principal,
+    agent: Agent,
+    role: str,
+    *,
+    client_id: str,
+    name: str,
+    host: str,
+    features: Sequence[str] = (),
+) -> PersonalKey:
     """A hosted client's connection: a personal key whose secret is thrown away. OAuth tokens stand for it."""
     key = PersonalKey.objects.create(
         tenant_id=who.tenant_id,
@@ -105,6 +117,7 @@ def connect(who: Principal, agent: Agent, role: str, *, client_id: str, name: st
         role=role,
         digest=_new_secret(PersonalKey)[1],
         label=name,
+        features=list(features),
         connected_to=host,
         client_id=client_id,
     )

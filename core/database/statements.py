@@ -43,7 +43,12 @@ def insert_many(rows: Sequence[models.Model]) -> None:
         return
     table = f'"{rows[0]._meta.db_table}"'
     columns = [(field.attname, field.column) for field in rows[0]._meta.concrete_fields]
+    records = [{column: _as_json(held[name]) for name, column in columns} for held in map(vars, rows)]
     write(
         f"INSERT INTO {table} SELECT * FROM jsonb_populate_recordset(NULL::{table}, $1::jsonb)",
-        to_json([{column: held[name] for name, column in columns} for held in map(vars, rows)]).decode(),
+        to_json(records).decode(),
     )
+
+
+def _as_json(value: object) -> object:
+    return f"\\x{value.hex()}" if isinstance(value, bytes) else value

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
@@ -53,6 +54,13 @@ class PersonalKey(Key, OwnedRow):
         max_length=2000, blank=True, db_default="", help_text="For a hosted client's connection: its host."
     )
     client_id = models.CharField(max_length=255, blank=True, db_default="", help_text="And its OAuth id.")
+    features = ArrayField(
+        models.CharField(max_length=50),
+        default=list,
+        db_default=[],
+        blank=True,
+        help_text="What its owner ticked.",
+    )
 
     objects = OwnedQuerySet.as_manager()
 

@@ -50,6 +50,9 @@ class Tenant(models.Model):
         validators=DAYS,
         help_text="How long kept materials stay. Empty: until deleted.",
     )
+    message_retention_days = models.PositiveIntegerField(
+        null=True, blank=True, validators=DAYS, help_text="How long chat history stays. Empty: until deleted."
+    )
     intention_retention_days = models.PositiveIntegerField(
         default=180, validators=DAYS, help_text="How long granted and dropped intentions stay."
     )

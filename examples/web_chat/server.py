@@ -48,6 +48,7 @@ class Chat(ThreadingHTTPServer):
             AGENT,
             title="Helper",
             memories=True,
+            history="ask",
             preferences={"language": LANGUAGE},
             intentions={"later_session": True},
         )
@@ -60,7 +61,7 @@ class Chat(ThreadingHTTPServer):
 
     def answer(self, chat: Conversation, text: str) -> None:
         history = [*chat.history, {"role": "user", "content": text}]
-        turn = self.sayso.open_round(chat.session, query=text)
+        turn = self.sayso.open_round(chat.session, message=text)
         chat.history = [*history, {"role": "assistant", "content": self.model(turn, history)}]
 
     def state(self, chat: Conversation) -> dict[str, Any]:

@@ -61,6 +61,7 @@ def inspect(request: HttpRequest, round_: Round) -> Iterator[Table]:
     yield from why_files.of_round(who, round_, request.GET.get("file", "").replace("\0", "").strip())
     yield from _reading(who, round_)
     yield _memories(round_)
+    yield from _history(round_)
     sources = [(key, _PREFERENCE_SOURCES[source]) for key, source in sorted(record["preferences"].items())]
     yield Table("Preferences", ["Key", "Source"], sources, "The agent declared no keys.")
     yield _intentions(who, round_)
@@ -101,6 +102,7 @@ def _reading(who: Principal, round_: Round) -> Iterator[Table]:
     budgets = [
         ("Passages", record["budget"]["used"], record["budget"]["limit"]),
         *([("Memories", *record["memory_budget"])] if "memory_budget" in record else []),
+        *([("Chat history", *record["history_budget"])] if "history_budget" in record else []),
         ("Later reads by tools", round_.read_used, round_.read_budget),
     ]
     yield Table(
@@ -136,6 +138,22 @@ def _memories(round_: Round) -> Table:
         when_empty = "None fitted." if omitted else "The person had none for this agent."
     note = f"The budget left out {omitted:,} more." * bool(omitted)
     return Table("Memories", ["Memory", "Score", "Why"], rows, when_empty, note=note)
+
+
+def _history(round_: Round) -> Iterator[Table]:
+    record = record_of(round_)
+    if "history" not in record:
+        return
+    rows = [
+        (link_to_id(one["message"]), one["score"], "recent" if one["score"] is None else "bears on the query")
+        for one in record["history"]
+    ]
+    when_empty = {
+        True: "Nothing was recalled.",
+        False: "None: the person had turned history off.",
+        None: "None: the person had yet to agree.",
+    }
+    yield Table("Chat history", ["Message", "Score", "Why"], rows, when_empty[record["history_on"]])
 
 
 _UNASKED = {

@@ -11,6 +11,8 @@ from core.api.views import Answer, Endpoint, operation
 from core.principal import Principal
 from core.schemas import Exposed, Input
 from gateway.oauth.resources import FEATURE as HOSTED_MCP
+from history.actions import switching
+from history.queries import Mode, mode_of
 from intentions.actions import lifecycle as intentions
 from intentions.api import BrakesBody, BrakeValues, present_brakes
 from intentions.models import Brakes
@@ -32,6 +34,9 @@ class AgentBody(Input):
     )
     roles: dict[str, RoleBody] = Field({}, description="Replaces all declared roles.")
     memories: bool = Field(False, description="True gives it the memory tools, and its rounds memories.")
+    history: Mode = Field(
+        "off", description="Whether it keeps what people say. `ask` asks each of them once."
+    )
     hosted_mcp: bool = Field(
         False, description="True lets people connect hosted MCP clients to it, by OAuth."
     )
@@ -49,6 +54,7 @@ class Agent(TypedDict):
     policies: list[TenantValue]
     roles: dict[str, dict[str, str]]
     memories: bool
+    history: Mode
     hosted_mcp: bool
     exposed: bool
     intentions: BrakeValues
@@ -77,6 +83,7 @@ def present(agent: Any) -> Agent:
             for role in agent.declaredrole_set.all()
         },
         "memories": MEMORIES in agent.features,
+        "history": mode_of(agent),
         "hosted_mcp": HOSTED_MCP in agent.features,
         "exposed": exposure.FEATURE in agent.features,
         "intentions": present_brakes(brakes),
@@ -97,6 +104,8 @@ def declare_agent(who: Principal, namespace: str, name: str, body: AgentBody) ->
     for field, feature in (("memories", MEMORIES), ("hosted_mcp", HOSTED_MCP), ("exposed", exposure.FEATURE)):
         if field in given:
             agents.set_feature(who, agent, feature, on=given[field])
+    if "history" in given:
+        switching.set_mode(who, agent, body.history)
     if "intentions" in given:
         intentions.set_brakes(who, agent, given["intentions"])
     return created

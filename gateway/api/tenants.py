@@ -33,6 +33,7 @@ class TenantSettings(Input):
     login_url: str = Field("", description="Signed-out visitors go here, to come back by a sign-in link.")
     return_url: str = Field("", description="The way back to the application after a decision.")
     material_retention_days: Days | None = Field(None, description="Null: until deleted.")
+    message_retention_days: Days | None = Field(None, description="Of chat history. Null: until deleted.")
     intention_retention_days: Days = 180
     history_retention_days: Days = 30
     audit_retention_days: Days = 365
@@ -57,6 +58,7 @@ class Tenant(TypedDict):
     accent: str
     has_logo: bool
     material_retention_days: int | None
+    message_retention_days: int | None
     intention_retention_days: int
     history_retention_days: int
     audit_retention_days: int

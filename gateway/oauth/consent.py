@@ -24,6 +24,7 @@ from core.errors import Invalid, NotFound
 from core.handlers import CONTENT_SECURITY_POLICY, own_transactions
 from core.models import Agent, Tenant
 from core.pages import visitors
+from core.pages.fields import opt_in_fields
 from core.pages.views import posted
 from core.pages.way_back import WayBack
 from core.principal import Principal
@@ -41,6 +42,7 @@ class RoleForm(forms.Form):
     def __init__(self, data: Any, who: Principal, agent: Agent) -> None:
         super().__init__(data)
         self.fields["role"] = RoleField(DeclaredRole.objects.visible_to(who).filter(agent=agent))
+        self.fields.update(opt_in_fields([agent]))
 
 
 @own_transactions  # a client's metadata may have to be fetched
@@ -111,6 +113,7 @@ def _decide(request: PageRequest, resource: resources.Resource, asked: dict[str,
             client_id=client.client_id,
             name=client.name,
             host=destination.netloc,
+            features=form.cleaned_data.get("features", ()),
         )
         granted = {**asked, "resource": [resource.url], "claims": {tokens.CLAIM: str(key.pk)}}
         url, *_rest = get_oauthlib_core().create_authorization_response(

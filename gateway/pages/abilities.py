@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
+from core import domains
 from core.models import Agent, PersonalKey
 from core.principal import Principal
 from gateway import tools
@@ -40,4 +41,8 @@ def by_role(who: Principal, agent: Agent) -> dict[str, list[str]]:
 def with_abilities(who: Principal, keys: Iterable[PersonalKey]) -> list[tuple[PersonalKey, list[str]]]:
     listed = list(keys)
     of_agent = {agent: by_role(who, agent) for agent in {key.agent for key in listed}}
-    return [(key, of_agent[key.agent].get(key.role, [])) for key in listed]
+    return [(key, [*of_agent[key.agent].get(key.role, []), *_ticked_for(key)]) for key in listed]
+
+
+def _ticked_for(key: PersonalKey) -> list[str]:
+    return [str(words) for feature, words in domains.opt_ins().items() if feature in key.features]

@@ -21,6 +21,7 @@ from core.principal import Principal
 from gateway.confirmations import find_confirmations, of_each_kind
 from gateway.pages import confirm_rows, leaving
 from gateway.pages.leaving import leads_back
+from history import commit as history_commit
 from intentions import commit as intentions_commit
 from materials import commit as materials_commit
 from memories import commit as memories_commit
@@ -32,6 +33,7 @@ COMMITS: dict[str, Callable[[Principal, Any, Mapping[str, Any]], None]] = {
     "candidate": materials_commit.confirm,
     "memory": memories_commit.confirm,
     "intention": intentions_commit.confirm,
+    "history": history_commit.confirm,
 }
 OUTCOMES = {"confirm": ConfirmationStatus.CONFIRMED, "decline": ConfirmationStatus.DECLINED}
 UNDO = "undo"

@@ -16,6 +16,7 @@ from core.models.agents import AgentLabels
 from core.pages.views import posted_ids
 from core.principal import Actor, Principal
 from gateway.confirmations import find_confirmations, of_each_kind
+from history import queries as history
 
 ROWS_A_PAGE = 200
 _LEAVE_UNTICKED = ("exposed", "has_rival", "obstacle", "own_form", "starts_unticked", "was_left")
@@ -27,6 +28,7 @@ def describe(who: Principal, confirmations: Sequence[Confirmation]) -> list[dict
     """A template's context for each, in the given order."""
     assistants = AgentLabels(who)
     names = domains.readings().names_of(who, {pk for one in confirmations for pk in one.read_material_ids})
+    said = history.said_in(who, {one.round_id for one in confirmations if one.round_id})
     rows: dict[UUID, dict[str, Any]] = {
         one.pk: {
             "confirmation": one,
@@ -34,6 +36,7 @@ def describe(who: Principal, confirmations: Sequence[Confirmation]) -> list[dict
             "cancelled": one.status == ConfirmationStatus.DECLINED and one.origin == Actor.PERSON,
             "assistant": assistants[one.agent_name],
             "exposed": one.exposed,
+            "said": said.get(one.round_id),
             "read": list(map(names.get, one.read_material_ids)),
             "can_undo": one.can_be_reopened(who.now),
         }

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core.auth.logins import PageRequest
 from core.models import Account, Agent, Person, Tenant
-from core.pages.fields import AgentField
+from core.pages.fields import AgentField, opt_in_fields
 from core.principal import Principal
 from roles.builtin import DEFAULT_ROLE
 from roles.forms import RoleField
@@ -69,6 +69,7 @@ class PersonalKeyForm(forms.Form):
         self.declared = DeclaredRole.objects.visible_to(who)
         self.fields["agent"] = AgentField(self.agents)
         self.fields["role"] = RoleField(self.declared)
+        self.fields.update(opt_in_fields(self.agents))
 
     def clean_role(self) -> str:
         role: str = self.cleaned_data["role"]

@@ -14,6 +14,7 @@ from core.principal import Principal
 from core.rounds import Opening, Part
 from gateway.rounds import pending, presenting, records
 from gateway.rounds.shapes import Round, RoundRequest
+from history.round_part import HistoryPart
 from intentions.round_part import IntentionPart
 from materials.round_part import MaterialsPart
 from memories.round_part import MemoriesPart
@@ -26,6 +27,7 @@ PARTS: list[type[Part[Any]]] = [
     PromptPart,
     PreferencesPart,
     MemoriesPart,
+    HistoryPart,
     pending.PendingPart,
     MaterialsPart,
     IntentionPart,
@@ -78,4 +80,4 @@ def _enter_session(
     tracing.describe({"sayso.session.id": str(session_id), "sayso.round.id": str(round_id)})
     agent = session.agent_in(who, role["name"], round_id)
     _, kinds, elsewhere = locked.result[0]
-    return Opening(agent, request, partial(roles.allows, role), role["prompt"], kinds, elsewhere), role
+    return Opening(who, agent, request, partial(roles.allows, role), role["prompt"], kinds, elsewhere), role

@@ -12,6 +12,8 @@ from core.domains import Pending
 from core.errors import check_limit
 from core.schemas import Exposed, Name
 from core.tools import ToolDefinition
+from history.presenting import Recalled
+from history.round_part import HistoryFields, HistoryRecord
 from intentions.presenting import Intention
 from intentions.round_part import IntentionFields, IntentionRecord
 from materials.reading.checks import Check
@@ -25,7 +27,7 @@ from preferences.round_part import PreferencesRecord
 from roles.queries import Role
 
 
-class RoundRequest(IntentionFields, MemoryFields, MaterialFields):
+class RoundRequest(IntentionFields, HistoryFields, MemoryFields, MaterialFields):
     role: Name | None = Field(None, description="By default, the session's role.")
     concurrent: bool = Field(False, description="True leaves the role's earlier rounds open.")
     exposed: Exposed = False
@@ -33,7 +35,7 @@ class RoundRequest(IntentionFields, MemoryFields, MaterialFields):
     tools: bool = Field(False, description="True adds `tools`, the definitions of the role's tools.")
 
     def check_limits(self) -> None:
-        for name in ("budget", "read_budget", "memory_budget"):
+        for name in ("budget", "read_budget", "memory_budget", "history_budget"):
             check_limit(name, getattr(self, name), "SAYSO_MAX_BUDGET", "characters")
         check_limit("wait", self.wait, "SAYSO_MAX_WAIT_SECONDS", "seconds")
 
@@ -54,6 +56,8 @@ class Round(TypedDict):
     preferences: dict[str, PreferenceValue]
     memories: list[Memory]
     memories_omitted: int
+    history: list[Recalled]
+    kept_message: UUID | None
     pending: list[Pending]
     waiting: int
     fragments: list[Fragment]
@@ -77,7 +81,7 @@ class Asked(TypedDict):
     intention: bool
 
 
-class Record(PreferencesRecord, MemoriesRecord, MaterialsRecord, IntentionRecord):
+class Record(PreferencesRecord, MemoriesRecord, HistoryRecord, MaterialsRecord, IntentionRecord):
     """The type of `core.models.Round.record`."""
 
     asked: Asked
@@ -92,7 +96,7 @@ def what_is_asked(request: RoundRequest) -> Asked:
         "materials": list(map(str, dict.fromkeys(request.materials)))[:most],
         "include": list(dict.fromkeys(request.include)),
         "collections": list(dict.fromkeys(request.collections))[:most],
-        "query": len(request.query or ""),
+        "query": len(request.searched.text),
         "relevant_only": request.relevant_only,
         "intention": request.intention,
     }

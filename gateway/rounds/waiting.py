@@ -56,11 +56,11 @@ def _materials_ready(who: Principal, session_id: UUID, request: RoundRequest) ->
             return True  # likewise, unless this is a repeat, whose first round has bound the material
         # Only for collections that are named: a sync must not hold up every round that includes `knowledge`.
         if request.collections and queries.is_arriving(
-            who, request.collections, searched=bool(request.query)
+            who, request.collections, searched=bool(request.searched)
         ):
             return False
     return all(
-        _is_ready(source, searched=bool(request.query)) for source in (*selected.named, *selected.of_sets)
+        _is_ready(source, searched=bool(request.searched)) for source in (*selected.named, *selected.of_sets)
     )
 
 

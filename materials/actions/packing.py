@@ -18,7 +18,7 @@ from core.principal import Principal
 from core.services import jobs
 from materials import queries
 from materials.models import Collection, Extraction, Material, Publication, Segment
-from materials.reading import packed
+from search import packed
 from search.embedding_jobs import FAILED
 from search.embeddings import get_embedder
 

@@ -24,12 +24,12 @@ from materials.context import indexed_text
 from materials.models import Extraction
 from materials.reading import checks, fragments, segments, sources, spans
 from materials.reading.fragments import Pick
-from materials.reading.packed import Directory
 from materials.reading.selecting import Selection
 from materials.reading.sources import Source
 from search import keywords, ranking, reranking
 from search.embeddings import get_embedder
 from search.embeddings.base import Vectors
+from search.packed import Directory
 from search.query import Query, Question
 from search.ranking import Scores
 

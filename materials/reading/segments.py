@@ -13,12 +13,12 @@ from core.database import batches, prepared, statements
 from core.database.tenancy import Overtaken
 from core.principal import Principal
 from materials.models import Collection, Segment
-from materials.reading import packed, sources
-from materials.reading.packed import Directory, Sketches
+from materials.reading import sources
 from materials.reading.sources import Source
-from search import keywords
+from search import keywords, packed
 from search.embeddings import get_embedder
 from search.embeddings.base import Vectors
+from search.packed import Directory, Sketches
 from search.ranking import Scores
 
 

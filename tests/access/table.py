@@ -54,6 +54,7 @@ def for_staff(*, operator, tenant_admin, other_tenant):
 
 
 AGENT = {"agent": "acme/helper"}
+DIARY = {"agent": "acme/diary"}
 USER = {"user": "ann"}
 
 # Method and route, as Django spells it, then the outcomes and any body or query.
@@ -140,6 +141,13 @@ ROUTES = {
     ],
     "GET api/v1/memories": [for_any_host(200), USER],
     "DELETE api/v1/memories/<memory_id>": [for_hosts(200)],
+    "POST api/v1/history": [
+        for_hosts(201),
+        USER | DIARY | {"messages": [{"text": "I sail.", "at": "2026-01-01T09:00:00Z"}]},
+    ],
+    "GET api/v1/history": [for_any_host(200), USER],
+    "DELETE api/v1/history": [for_any_host(200)],
+    "DELETE api/v1/history/<message_id>": [for_hosts(200)],
     "GET api/v1/confirmations": [for_any_host(200), USER],
     "GET api/v1/confirmations/<confirmation_id>": [for_hosts(200)],
     "GET api/v1/intentions": [for_any_host(200), USER],
@@ -182,6 +190,17 @@ ROUTES = {
     "POST me/memories/forget": [for_people(302)],
     "GET me/memories/conversation/<session_id>": [for_people(200)],
     "POST me/memories/conversation/<session_id>": [for_people(302)],
+    "GET me/history/": [for_people(200), {"q": "said"}],
+    "POST me/history/on": [for_people(302) | {"other_tenant": 404}, DIARY],
+    "GET me/history/off": [for_people(200)],
+    "POST me/history/off": [for_people(302)],
+    "GET me/history/delete": [for_people(200)],
+    "POST me/history/delete": [for_people(302)],
+    "GET me/history/<message_id>/chat": [for_owner(200)],
+    "GET me/history/<message_id>/chat/delete": [for_owner(200)],
+    "POST me/history/<message_id>/chat/delete": [for_owner(302)],
+    "POST me/history/<message_id>/delete": [for_people(302)],
+    "POST me/history/<message_id>/keep": [for_owner(302)],
     "GET me/": [for_people(200)],
     "GET me/preferences/": [for_people(200)],
     "GET me/preferences/<namespace>/<name>/<key>": [for_people(200)],
@@ -230,7 +249,10 @@ ADMIN_MODELS = {
         "operator",
         {"operator": "edit", "admin": "sign-in look", "superuser": "add enter delete"},
     ),
-    "core/agent": ("operator", {"operator": "add edit grant revoke brakes memories hosted-mcp delete"}),
+    "core/agent": (
+        "operator",
+        {"operator": "add edit grant revoke brakes memories chat-history hosted-mcp delete"},
+    ),
     "core/agentusergrant": ("operator", {}),
     "core/agentgroupgrant": ("operator", {}),
     "core/person": ("operator", {"admin": "add standing password erase"}),
@@ -253,6 +275,13 @@ ADMIN_MODELS = {
     "preferences/preferencekey": ("operator", {"operator": "add edit delete tenant-value propose"}),
     "preferences/policy": ("operator", {"operator": "edit delete"}),
     "search/embeddingjob": ("operator", {}),
+    "history/message": ("operator", {}),
+    "history/excerpt": ("operator", {}),
+    "history/pack": ("operator", {}),
+    "history/packingjob": ("operator", {}),
+    "history/deletedkey": ("operator", {}),
+    "history/choice": ("operator", {}),
+    "history/historyrequest": ("operator", {}),
     "memories/memory": ("operator", {}),
     "memories/memoryproposal": ("operator", {}),
     "preferences/proposal": ("operator", {}),

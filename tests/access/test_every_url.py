@@ -65,6 +65,7 @@ def address(world, route):
         "proposal_id": world.confirmed["id"],
         "intention_id": world.intention["id"],
         "memory_id": world.memory,
+        "message_id": world.message,
         "export_id": world.export["id"],
         "erasure_id": world.erasure["id"],
         "grantee_id": world.grantee.pk,
@@ -85,7 +86,7 @@ def address(world, route):
         values["object_id"] = world.group.pk  # the host's own cannot be renamed
     elif "<object_id>" in route:
         values["object_id"] = world.row_of(apps.get_model(*route.split("/")[1:3]))
-    query = "?user=ann" if route.startswith("api/v1/intentions/") else ""
+    query = "?user=ann" if route.startswith(("api/v1/intentions/", "api/v1/history")) else ""
     return "/" + re.sub(r"<(\w+)>", lambda slot: str(values[slot[1]]), route) + query
 
 

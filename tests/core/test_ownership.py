@@ -11,7 +11,17 @@ from gateway.tools import TOOLS
 from tests.cast import AGENT, at_once
 
 LOOKALIKES = ["ann_b", "ann-b", "Ann_b", "ann_b2", "ann%", "auth0|7/x", "ann_b ", "\u00e9", "e\u0301"]
-OUR_APPS = ("core", "gateway", "preferences", "roles", "materials", "intentions", "search", "webhooks")
+OUR_APPS = (
+    "core",
+    "gateway",
+    "preferences",
+    "roles",
+    "materials",
+    "history",
+    "intentions",
+    "search",
+    "webhooks",
+)
 
 
 def our_models():

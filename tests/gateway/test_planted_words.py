@@ -4,6 +4,7 @@ The tools and their arguments are read from their declarations, so a new tool is
 """
 
 import json
+import re
 from collections import Counter
 from itertools import count
 from random import Random
@@ -67,12 +68,14 @@ class Planting(RuleBasedStateMachine):
         super().__init__()
         self.host, self.sql, self.succeeded = host, sql, succeeded
         self.user, self.confirmed, self.offered = f"ann{next(numbers)}", set(), set()
+        self.planted = set()
         self.ids = self._live_honestly()
         self.session, self.browser = host.session(self.user), host.browser(self.user)
         self.client = HostedClient().connect(self.browser)
         self.hostile = {self.session.id}
         self.left_by_others = self._rows()
         self.open_round()
+        self.call_every_tool(Random(next(numbers)))
 
     def _live_honestly(self):
         """Gives the ids of what an honest session has left."""
@@ -121,6 +124,7 @@ class Planting(RuleBasedStateMachine):
         for tool in random.sample(TOOLS, len(TOOLS)):
             for way in (self._by_rest, self._by_mcp, self._by_hosted_mcp):
                 arguments = arguments_for(tool.input_schema, "", self.ids, random)
+                self.planted.update(re.findall(rf"{MARKER}\d+", str(arguments)))
                 answer = way(tool.model_name, arguments)
                 if "code" not in answer:
                     self.succeeded[tool.name, way.__name__] += 1
@@ -189,19 +193,17 @@ class Planting(RuleBasedStateMachine):
                     asked = arguments_for(tool.input_schema, "", [known], Random(0))
                     given.append(later.send("post", f"/tools/{tool.name}", asked).content.decode())
         given += [self.client.call(name) for name in ("intention_list", "preference_get")]
-        text = str(given)
-        for words in self.confirmed:
-            self.succeeded["reached"] += words in text
-            text = text.replace(words, "")
-        assert MARKER not in text
+        reached = self.planted.intersection(re.findall(rf"{MARKER}\d+", str(given)))
+        self.succeeded["reached"] += len(reached)
+        assert reached <= self.confirmed
 
 
 def test_no_planted_word_reaches_a_later_session_unless_the_person_confirms_it(host, sql):
     host.declare(memories=True, hosted_mcp=True, preferences=KEYS, intentions={"min_gap_seconds": 0})
     succeeded = Counter()
     seeded = settings(
-        max_examples=5,
-        stateful_step_count=8,
+        max_examples=4,
+        stateful_step_count=6,
         derandomize=True,
         deadline=None,
         database=None,

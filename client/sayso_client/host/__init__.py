@@ -8,6 +8,7 @@ from sayso_client.agent import Agent, AsyncAgent
 from sayso_client.host.agents import AgentRoutes
 from sayso_client.host.collections import CollectionRoutes
 from sayso_client.host.events import EventRoutes
+from sayso_client.host.history import HistoryRoutes
 from sayso_client.host.materials import MaterialRoutes
 from sayso_client.host.memories import MemoryRoutes
 from sayso_client.host.people import PeopleRoutes
@@ -16,7 +17,14 @@ from sayso_client.rounds import AsyncRound, Round
 
 
 class _HostOperations(
-    AgentRoutes, SessionRoutes, MaterialRoutes, CollectionRoutes, MemoryRoutes, PeopleRoutes, EventRoutes
+    AgentRoutes,
+    SessionRoutes,
+    MaterialRoutes,
+    CollectionRoutes,
+    MemoryRoutes,
+    HistoryRoutes,
+    PeopleRoutes,
+    EventRoutes,
 ):
     _prefix, _variable = "sayso_hk_", "SAYSO_HOST_KEY"
 

@@ -8,16 +8,16 @@
 //
 // Events, which bubble: `sayso-decided`, with detail.items = [{id, kind, status}], and `sayso-closed`.
 
-const NAMES = ["review", "remember", "change", "forget", "preference", "keep", "offer", "request", "confirmed", "declined", "unsaved", "yes", "no", "reset", "later"];
+const NAMES = ["review", "remember", "change", "forget", "preference", "keep", "offer", "request", "confirmed", "declined", "unsaved", "yes", "no", "reset", "later", "history"];
 const WORDS = {
-  en: "Review|Remember this?|Change this memory?|Forget this?|Change a preference?|Keep this file?|Offer this file to your organisation?|Please confirm|Confirmed|Declined|Not saved|yes|no|reset|Ask you about this later?",
-  de: "Prüfen|Soll das gemerkt werden?|Diese Erinnerung ändern?|Soll das vergessen werden?|Einstellung ändern?|Diese Datei behalten?|Diese Datei Ihrer Organisation anbieten?|Bitte bestätigen|Bestätigt|Abgelehnt|Nicht gespeichert|ja|nein|zurücksetzen|Später danach fragen?",
-  es: "Revisar|¿Recordar esto?|¿Cambiar este recuerdo?|¿Olvidar esto?|¿Cambiar una preferencia?|¿Conservar este archivo?|¿Ofrecer este archivo a tu organización?|Confirma, por favor|Confirmado|Rechazado|No guardado|sí|no|restablecer|¿Preguntarte por esto más adelante?",
-  fr: "Examiner|Retenir ceci ?|Modifier ce souvenir ?|Oublier ceci ?|Modifier une préférence ?|Conserver ce fichier ?|Proposer ce fichier à votre organisation ?|Veuillez confirmer|Confirmé|Refusé|Non enregistré|oui|non|réinitialiser|Vous en reparler plus tard ?",
-  pt: "Revisar|Lembrar disto?|Alterar esta memória?|Esquecer isto?|Alterar uma preferência?|Guardar este arquivo?|Oferecer este arquivo à sua organização?|Confirme, por favor|Confirmado|Recusado|Não salvo|sim|não|redefinir|Perguntar sobre isto mais tarde?",
-  ja: "確認する|これを記憶しますか？|この記憶を変更しますか？|これを忘れますか？|設定を変更しますか？|このファイルを保存しますか？|このファイルを組織に提供しますか？|確認してください|承認済み|却下済み|未保存|はい|いいえ|リセット|あとでこのことを尋ねてもよいですか？",
-  zh: "查看|要记住这条内容吗？|要更改这条记忆吗？|要忘记这条内容吗？|要更改偏好设置吗？|要保留此文件吗？|要将此文件提供给你的组织吗？|请确认|已确认|已拒绝|未保存|是|否|重置|以后可以问你这件事吗？",
-  ar: "مراجعة|هل تريد تذكّر هذا؟|هل تريد تغيير هذه الذكرى؟|هل تريد نسيان هذا؟|هل تريد تغيير أحد التفضيلات؟|هل تريد الاحتفاظ بهذا الملف؟|هل تريد عرض هذا الملف على مؤسستك؟|يُرجى التأكيد|تم التأكيد|تم الرفض|لم يُحفظ|نعم|لا|إعادة ضبط|هل نسألك عن هذا لاحقًا؟",
+  en: "Review|Remember this?|Change this memory?|Forget this?|Change a preference?|Keep this file?|Offer this file to your organisation?|Please confirm|Confirmed|Declined|Not saved|yes|no|reset|Ask you about this later?|Keep what you say, for later chats?",
+  de: "Prüfen|Soll das gemerkt werden?|Diese Erinnerung ändern?|Soll das vergessen werden?|Einstellung ändern?|Diese Datei behalten?|Diese Datei Ihrer Organisation anbieten?|Bitte bestätigen|Bestätigt|Abgelehnt|Nicht gespeichert|ja|nein|zurücksetzen|Später danach fragen?|Ihre Nachrichten für spätere Chats aufbewahren?",
+  es: "Revisar|¿Recordar esto?|¿Cambiar este recuerdo?|¿Olvidar esto?|¿Cambiar una preferencia?|¿Conservar este archivo?|¿Ofrecer este archivo a tu organización?|Confirma, por favor|Confirmado|Rechazado|No guardado|sí|no|restablecer|¿Preguntarte por esto más adelante?|¿Guardar lo que dices para otros chats?",
+  fr: "Examiner|Retenir ceci ?|Modifier ce souvenir ?|Oublier ceci ?|Modifier une préférence ?|Conserver ce fichier ?|Proposer ce fichier à votre organisation ?|Veuillez confirmer|Confirmé|Refusé|Non enregistré|oui|non|réinitialiser|Vous en reparler plus tard ?|Conserver vos messages pour les prochaines discussions ?",
+  pt: "Revisar|Lembrar disto?|Alterar esta memória?|Esquecer isto?|Alterar uma preferência?|Guardar este arquivo?|Oferecer este arquivo à sua organização?|Confirme, por favor|Confirmado|Recusado|Não salvo|sim|não|redefinir|Perguntar sobre isto mais tarde?|Guardar o que você diz para outras conversas?",
+  ja: "確認する|これを記憶しますか？|この記憶を変更しますか？|これを忘れますか？|設定を変更しますか？|このファイルを保存しますか？|このファイルを組織に提供しますか？|確認してください|承認済み|却下済み|未保存|はい|いいえ|リセット|あとでこのことを尋ねてもよいですか？|今後のチャットのために発言を保存しますか？",
+  zh: "查看|要记住这条内容吗？|要更改这条记忆吗？|要忘记这条内容吗？|要更改偏好设置吗？|要保留此文件吗？|要将此文件提供给你的组织吗？|请确认|已确认|已拒绝|未保存|是|否|重置|以后可以问你这件事吗？|要保留你说的话，供以后的对话使用吗？",
+  ar: "مراجعة|هل تريد تذكّر هذا؟|هل تريد تغيير هذه الذكرى؟|هل تريد نسيان هذا؟|هل تريد تغيير أحد التفضيلات؟|هل تريد الاحتفاظ بهذا الملف؟|هل تريد عرض هذا الملف على مؤسستك؟|يُرجى التأكيد|تم التأكيد|تم الرفض|لم يُحفظ|نعم|لا|إعادة ضبط|هل نسألك عن هذا لاحقًا؟|هل نحتفظ بما تقوله للمحادثات اللاحقة؟",
 };
 const STYLE = `
   :host { display: block; max-width: 28rem; }
@@ -39,6 +39,7 @@ function element(tag, properties, ...children) {
 
 function question({ kind, action }, words) {
   if (kind === "memory") return action === "forget" || action === "change" ? words[action] : words.remember;
+  if (kind === "history") return action === "forget" ? words.forget : words.history;
   if (kind === "intention") return words.later;
   if (kind === "candidate") return action === "shared" ? words.offer : words.keep;
   return kind === "proposal" ? words.preference : words.request;

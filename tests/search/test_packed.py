@@ -3,8 +3,7 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
-from materials.reading import packed
-from search import keywords, ranking
+from search import keywords, packed, ranking
 
 TEXTS = [["red fox", "grey wolf"], ["fox and hound"], ["nothing here", "red sky", "red red wine"]]
 

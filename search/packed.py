@@ -107,6 +107,11 @@ def pack(parts: Sequence[Part]) -> tuple[bytes, bytes]:
     return b"".join([_COUNTS.pack(*counts), *body]), index.postings.tobytes()
 
 
+def sketch(vectors: NDArray[Any]) -> bytes:
+    """Sketches alone, for texts whose keywords are kept elsewhere."""
+    return pack([Part(UUID(int=0), keywords.build_index([""] * len(vectors)), vectors)])[0]
+
+
 def open_sketches(stored: bytes) -> Sketches:
     arrays, offset = [], _COUNTS.size
     for kind, shape in _layout(*_COUNTS.unpack_from(stored)):

@@ -1,0 +1,34 @@
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+from core.domains import Chore, Domain, Embedded, Tab
+from history import activity, activity_rows, api, personal_data, tools
+from history.actions import forgetting, switching
+from history.activity import HistoryActivity
+from history.confirming import HistoryKind
+from history.models import FEATURE, Excerpt, Message
+from history.notes import MessageNotes
+
+DOMAIN = Domain(
+    name="history",
+    tools=tools.TOOLS,
+    routes=api.urlpatterns,
+    pages="history.urls",
+    tab=Tab(_("History"), "history:list"),
+    confirmation_kinds=[HistoryKind()],
+    opt_ins={FEATURE: _("Read what you said in earlier chats")},
+    activity=HistoryActivity,
+    routine_activity=activity.ROUTINE,
+    describe_activity=activity_rows.describe,
+    receipt_wording={"messages": ngettext_lazy("%d message", "%d messages")},
+    export=personal_data.export,
+    erase=personal_data.erase,
+    notes=[MessageNotes()],
+    replays={
+        HistoryActivity.FORGOTTEN: forgetting.forget_chosen,
+        HistoryActivity.TURNED_OFF: switching.turn_off_again,
+    },
+    goes_with_tenant={"Messages": Message},
+    chores=[Chore(due=forgetting.past_retention, run=forgetting.apply_retention)],
+    embedded=[Embedded("excerpts of messages", Excerpt)],
+)
