@@ -12,6 +12,7 @@ AGENT = "demo/assistant"
 DECLARATION = {
     "title": "Demo assistant",
     "memories": True,
+    "history": "on",
     "preferences": {
         "language": {
             "type": "string",
@@ -25,6 +26,7 @@ DECLARATION = {
 QUESTION = "What is this about, and which dates matter?"
 WANTS = ("Ask whether they finished reading the file", "Ask if they have finished reading the file")
 MEMORY = "Is vegetarian."
+IN_PASSING, RECALLING = "Had to drop my son at nursery, anyway.", "Where does my son go in the morning?"
 BUDGET = 2000
 
 
@@ -56,7 +58,9 @@ class Demo:
         self.try_to_set_a_preference()
         heading("5. In another chat, the person says that they eat no meat. The agent proposes a memory.")
         self.propose_a_memory()
-        heading("6. Your turn. Only the person can commit these two.")
+        heading("6. The person mentions something in passing, and a later chat recalls it. Nobody clicks.")
+        self.recall_an_earlier_chat()
+        heading("7. Your turn. Only the person can commit the two proposals.")
         self.hand_over("/confirm/")
 
     def upload(self, file: Path) -> str:
@@ -99,6 +103,14 @@ class Demo:
         fact(self.tool("memory.propose", text=MEMORY)["outcome"], MEMORY)
         opened = self.open_round()
         fact("next round", f"{len(opened['memories'])} memories, and {len(opened['pending'])} pending")
+
+    def recall_an_earlier_chat(self) -> None:
+        self.open_round(message=IN_PASSING)
+        fact("said", IN_PASSING)
+        self.session = self.host("POST", "/sessions", json={"user": self.user, "agent": AGENT})
+        fact("a new chat", RECALLING)
+        for one in self.open_round(message=RECALLING)["history"]:
+            fact("recalled", one["text"])
 
     def hand_over(self, confirm_path: str) -> None:
         link = self.host("POST", "/sign-in-links", json={"user": self.user, "next": confirm_path})

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from sayso_client.testing import Person
@@ -42,12 +43,13 @@ def test_the_assistant_knows_the_person_at_every_step_of_the_cut_over(stack, ten
     with page["sayso"] as sayso:
         assert known_in("before")[0] == FACTS[:1]
 
+        Path("chats.jsonl").write_text(blocks("json"))
         page["export"](Mem0(), ["ann"])
         for command in blocks("sh").replace("--tenant acme", f"--tenant {tenant['tenant']}").splitlines():
             stack.run(*shlex.split(command)[1:])
         page["moved"].add("ann")
         from_mem0, from_sayso = known_in("meanwhile")
-        assert (from_mem0, FACTS[0] in from_sayso) == (FACTS[:1], False)
+        assert (from_mem0, "lives in Oslo" in from_sayso, FACTS[0] in from_sayso) == (FACTS[:1], True, False)
 
         assert len(Person(sayso, "ann").confirm()) == len(FACTS)
         from_mem0, from_sayso = known_in("after")

@@ -16,6 +16,7 @@ def test_the_demo_plays_twice_and_its_link_and_login_work(stack, new_page, tmp_p
     stack.run("demo")
     story = stack.run("demo", "--file", tmp_path / "own.txt").stdout
     assert all(told in story for told in ("scripted", "watering on Thursdays", "created", "refreshed"))
+    assert re.search(r"recalled\W+Had to drop my son", story)
     assert stack.sql(SAVED) == []
 
     page = new_page()
