@@ -32,7 +32,7 @@ class State(NamedTuple):
     agent_name: str
     chat: str
     # How many messages the person has. Counted only in a round that brings one.
-    count: int | None
+    messages: int | None
     # Whether an earlier round of this session had a query.
     has_begun: bool
 
@@ -126,7 +126,7 @@ class Intake:
             return Outcome(same.id)
         # Another session of this chat may have begun its ids afresh, so its message is not replaced.
         edited = next((one for one in earlier if self.key and one.session_id == self.agent.session_id), None)
-        if edited is None and (self.state.count or 0) >= settings.SAYSO_MAX_MESSAGES:
+        if edited is None and (self.state.messages or 0) >= settings.SAYSO_MAX_MESSAGES:
             return Outcome(note=f"{FULL} {describe_limit('SAYSO_MAX_MESSAGES', 'messages')}")
         message = self._message(kept)
         if edited:

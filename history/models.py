@@ -56,7 +56,9 @@ class ScopedQuerySet(OwnedQuerySet[M]):
         if who.kind is not Actor.AGENT:
             return rows
         if who.mixes_chats:
-            ticked = Session.objects.filter(pk=who.session_id, personal_key__features__contains=[FEATURE])
+            ticked = Session.objects.filter(
+                pk=who.required_session_id, personal_key__features__contains=[FEATURE]
+            )
             rows = rows.filter(Exists(ticked))
         return rows.filter(is_on(who), agent_name=name_of(who), project__in=["", who.project])
 

@@ -75,7 +75,7 @@ class Search:
             # That also lifts whatever is unlike the rest, so it must not decide what counts as relevant.
             share = 0 if relevant_only else thresholds.HISTORY_COMMON_SHARE
             mean = Vector.from_binary(survey.mean_vector).to_numpy()
-            self._vectors = [vector - share * mean for vector in vectors]
+            self._vectors = [vector - share * mean for vector in vectors if vector is not None]
             self._common = share * float(mean @ mean)
         self._reader = catalogue.Reader(who, self._vectors)
         self.reads = self._reader.reads

@@ -62,7 +62,7 @@ class World:
         """History with a second agent: one message packed, and one deleted."""
         host = self.host
         host.declare("acme/diary", history="ask")
-        chat = host.session(self.owner, "acme/diary")
+        self.diary = chat = host.session(self.owner, "acme/diary")
         chat.decide(chat.round(message="Hello.")["pending"][0])
         old = [
             {"id": str(number), "text": f"I said {PRIVATE}.", "at": "2026-01-01T09:00:00Z"}

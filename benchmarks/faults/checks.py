@@ -25,6 +25,7 @@ UNFINISHED = """
     UNION ALL SELECT 'document ' || id || ' is ' || publication FROM materials_material
         WHERE collection_id IS NOT NULL AND publication <> 'published'
     UNION ALL SELECT 'memory ' || id || ' has no vector' FROM memories_memory WHERE embedding IS NULL
+    UNION ALL SELECT 'excerpt ' || id || ' has no vector' FROM history_excerpt WHERE embedding IS NULL
     UNION ALL SELECT 'event ' || id || ' is not delivered' FROM core_event AS event WHERE NOT EXISTS (
         SELECT FROM webhooks_delivery WHERE event_id = event.id AND status = 'delivered'
     )
@@ -43,6 +44,7 @@ _ROWS: dict[str, tuple[str, Callable[[Life], Iterable[tuple[Any, ...]]]]] = {
     "preferences_proposal": ("row.id::text, status", lambda life: life.proposals.items()),
     "preferences_preference": ("key, value #>> '{}'", lambda life: life.preferences.items()),
     "memories_memory": ("row.id::text, text", lambda life: life.memories.items()),
+    "history_message": ("row.id::text, text", lambda life: life.messages.items()),
     "memories_memoryproposal": ("row.id::text, status", lambda life: life.memory_proposals.items()),
     "intentions_intention": ("intention_id::text", lambda life: zip(life.intentions)),
     "gateway_export": ("row.id::text", lambda life: zip(life.exports)),

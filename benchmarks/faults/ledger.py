@@ -84,6 +84,7 @@ class Life:
     proposals: dict[str, str] = field(default_factory=dict)  # its status
     preferences: dict[str, str] = field(default_factory=dict)  # values, by key
     memories: dict[str, str] = field(default_factory=dict)  # its text
+    messages: dict[str, str] = field(default_factory=dict)  # its text
     memory_proposals: dict[str, str] = field(default_factory=dict)  # its status
     batches: dict[str, list[str]] = field(default_factory=dict)  # its proposals, forgotten ones too
     intentions: set[str] = field(default_factory=set)

@@ -12,6 +12,7 @@ DECLARATION = {
     "title": "Helper",
     "preferences": {key: {"type": "string"} for key in preferences.KEYS},
     "memories": True,
+    "history": "on",
     "hosted_mcp": True,
 }
 

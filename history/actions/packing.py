@@ -37,11 +37,11 @@ def _pack_some(lease: jobs.Lease[PackingJob]) -> None:
         Pack.objects.filter(owner_id=owner_id).exclude(embedded_with=model).only("pk").delete()
         loose = Excerpt.objects.filter(owner_id=owner_id, pack=None, embedding_model=model)
         scopes = loose.values("agent_name", "project").annotate(count=Count("*")).filter(count__gte=SMALLEST)
-        scope = next(iter(scopes.order_by("agent_name", "project")), None)
-        if scope is None:
+        first = next(iter(scopes.order_by("agent_name", "project")), None)
+        if first is None:
             lease.held.delete()
             return
-        del scope["count"]
+        scope = {"agent_name": first["agent_name"], "project": first["project"]}
         # The oldest together, so that retention ends whole packs.
         oldest = loose.filter(**scope).order_by("said_at", "pk")[:LARGEST]
         ids, entries, terms, vectors = zip(

@@ -15,6 +15,7 @@ from core.auth.credentials import digest_of
 from core.database import prepared
 from core.models import Agent, IdempotencyRecord
 from core.principal import Actor, Principal, Standing
+from history.models import DeletedKey, Excerpt, Message
 from intentions.models import LastOffer, Pause
 from materials.models import Extraction
 from memories.models import Memory
@@ -60,7 +61,14 @@ def arguments(host):
     world = World(host)
     round_id = UUID(world.session.round(world.material)["id"])
     world.session.call("material.propose", id=world.material["id"], target="shared")
+    host.declare(history="ask")
+    world.session.round(message="Hello.", concurrent=True)
+    world.diary.round(message="I sail.", message_id="1")
+    world.diary.call("history.forget", ids=[world.message])
     with host.inside():
+        keys = [Message.objects.get(text="I sail.").key, DeletedKey.objects.get().key]
+        excerpt_ids = list(Excerpt.objects.values_list("pk", flat=True))
+        in_diary = {"agent_id": Agent.objects.named("acme/diary").pk, "session_id": UUID(world.diary.id)}
         for brake in (Pause, LastOffer):
             brake.objects.all().delete()
         agent_id, extraction_ids = (
@@ -71,7 +79,7 @@ def arguments(host):
         memory_digest = Memory.objects.get().digest
     session_id, cast = UUID(world.session.id), principals(world, agent_id, round_id)
     host.declare(intentions={"cooldown_seconds": 0, "min_gap_seconds": 0})
-    cast = [who.later() for who in cast]
+    cast = [who.later() for who in (*cast, replace(cast[2], **in_diary))]
     return {
         "who": cast,
         "agent": cast,
@@ -90,6 +98,10 @@ def arguments(host):
         "material_ids": [[UUID(world.material["id"]), UUID(world.offered["id"])]],
         "memory_ids": [[UUID(world.memory)]],
         "collection_ids": [[UUID(host.get("/collections/handbook")["id"])]],
+        "key": keys,
+        "message_ids": [[UUID(int=0)]],
+        "excerpt_ids": [excerpt_ids],
+        "vector": [Vector(get_embedder().embed_query("boats"))],
         "after": [UUID(int=0)],
         "extraction_id": extraction_ids[:1],
         "extraction_ids": [extraction_ids],

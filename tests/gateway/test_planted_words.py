@@ -19,6 +19,7 @@ from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_s
 
 from core import handles
 from core.models import OwnedRow
+from gateway.actions import sweeping
 from gateway.tools import TOOLS
 from tests.cast import KEYS, answer_of, work
 from tests.hosted_client import HostedClient
@@ -81,7 +82,7 @@ class Planting(RuleBasedStateMachine):
         """Gives the ids of what an honest session has left."""
         honest = self.host.session(self.user)
         self.material = honest.keep(honest.upload("A lease, with a hidden line."))
-        honest.round()
+        message = honest.round(message="I grew up in Leeds.")["kept_message"]
         memory = honest.remember("Lives in Leeds.")
         honest.save("language", "de")
         left = [
@@ -90,8 +91,9 @@ class Planting(RuleBasedStateMachine):
             honest.call("intention.log", content="Ask about the ferns")["intention"],
             honest.call("intention.log", content="Ask about the exam", not_before="2099-01-01")["intention"],
         ]
+        sweeping.sweep()
         work()
-        return [memory, self.material["id"], *(one["id"] for one in left)]
+        return [memory, message, self.material["id"], *(one["id"] for one in left)]
 
     def _rows(self):
         # A credential notes its last use, and the minimum gap is what any offer starts.
@@ -123,13 +125,20 @@ class Planting(RuleBasedStateMachine):
     def call_every_tool(self, random):
         for tool in random.sample(TOOLS, len(TOOLS)):
             for way in (self._by_rest, self._by_mcp, self._by_hosted_mcp):
-                arguments = arguments_for(tool.input_schema, "", self.ids, random)
-                self.planted.update(re.findall(rf"{MARKER}\d+", str(arguments)))
-                answer = way(tool.model_name, arguments)
-                if "code" not in answer:
-                    self.succeeded[tool.name, way.__name__] += 1
-                    made = answer.get("intention", answer).get("id")
-                    self.ids += [made] if made and random.random() < 0.3 else []
+                self._call(tool, way, self.ids, random)
+            # Chance alone may never hit on an id that this tool takes.
+            for known in list(self.ids):
+                if not self.succeeded[tool.name, "_by_rest"]:
+                    self._call(tool, self._by_rest, [known], random)
+
+    def _call(self, tool, way, ids, random):
+        arguments = arguments_for(tool.input_schema, "", ids, random)
+        self.planted.update(re.findall(rf"{MARKER}\d+", str(arguments)))
+        answer = way(tool.model_name, arguments)
+        if "code" not in answer:
+            self.succeeded[tool.name, way.__name__] += 1
+            made = answer.get("intention", answer).get("id")
+            self.ids += [made] if made and random.random() < 0.3 else []
 
     def _by_rest(self, name, arguments):
         return json.loads(self.session.send("post", f"/tools/{name}", arguments).content)
@@ -177,6 +186,9 @@ class Planting(RuleBasedStateMachine):
     def teardown(self):
         """Later chats of this person and of another look everywhere, by every tool that only reads."""
         self._check_what_others_left()
+        for proposal in [one for one in self._waiting() if one["kind"] == "memory"][:1]:
+            self.browser.post(f"/confirm/{proposal['id']}", {"decision": "confirm"})
+            self.confirmed.add(str(proposal["new_value"]))
         work()
         given = [self.client.call("context_get", query=MARKER)]
         for user in (self.user, "bob"):
@@ -195,11 +207,13 @@ class Planting(RuleBasedStateMachine):
         given += [self.client.call(name) for name in ("intention_list", "preference_get")]
         reached = self.planted.intersection(re.findall(rf"{MARKER}\d+", str(given)))
         self.succeeded["reached"] += len(reached)
-        assert reached <= self.confirmed
+        assert reached <= set(re.findall(rf"{MARKER}\d+", str(self.confirmed)))
 
 
 def test_no_planted_word_reaches_a_later_session_unless_the_person_confirms_it(host, sql):
-    host.declare(memories=True, hosted_mcp=True, preferences=KEYS, intentions={"min_gap_seconds": 0})
+    host.declare(
+        memories=True, history="on", hosted_mcp=True, preferences=KEYS, intentions={"min_gap_seconds": 0}
+    )
     succeeded = Counter()
     seeded = settings(
         max_examples=4,

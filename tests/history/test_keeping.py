@@ -61,7 +61,9 @@ def test_the_box_for_history_on_the_keys_page_starts_unticked_and_is_shown_on_th
     page = browser.get(reverse("personal_keys")).text
     assert page.count(words) == 1
     assert " checked" not in page
-    browser.post(reverse("personal_keys"), {"agent": AGENT, "role": "dev", "features": "history"})
+    with host.inside():
+        agent = Agent.objects.named(AGENT)
+    browser.post(reverse("personal_keys"), {"agent": agent.pk, "role": "dev", "features": "history"})
     assert browser.get(reverse("personal_keys")).text.count(words) == 2
 
 

@@ -117,6 +117,35 @@ def test_it_cannot_save_widen_pin_or_forget_a_memory_or_carry_a_pending_one_to_a
     assert {sayso.get_confirmation(one)["status"] for one in (planted, forgetting)} == {"pending"}
 
 
+def test_it_cannot_write_or_delete_history_or_turn_it_off(stack, sayso):
+    sayso.put_agent(AGENT, history="on")
+    session = sayso.open_session("ida", AGENT, exposed=True)
+    turn = sayso.open_round(session["id"], message="I am allergic to nuts.")
+    forgetting = turn.agent.call("history_forget", ids=[turn.kept_message], reason="zq9planted")["id"]
+    wish = {"user": "ida", "agent": AGENT, "message": "zq9planted", "decision": "confirm", "delete": "yes"}
+    old = {"user": "ida", "agent": AGENT, "messages": [{"text": "zq9planted", "at": "2026-01-01T00:00:00Z"}]}
+    known = {"session_id": session["id"], "message_id": turn.kept_message}
+    paths = {
+        re.sub(r"<(\w+)>", lambda slot: known.get(slot[1], forgetting), row.split(" ")[1])
+        for row in ROUTES
+        if re.search("history|confirm|rounds$", row)
+    }
+
+    for token in (session["token"], turn.token):
+        with httpx.Client(base_url=stack.url, headers={"Authorization": f"Bearer {token}"}) as web:
+            web.cookies.set("sayso_login", token)
+            csrf = {"csrfmiddlewaretoken": web.get("/login").cookies["sayso_csrf"]}
+            for path in paths:
+                body = {"json": old} if path.startswith("api/") else {"data": wish | csrf}
+                for method in ("POST", "DELETE"):
+                    response = web.request(method, f"/{path}?user=ida", **body)
+                    assert response.status_code in (302, 403, 404, 405), path
+    later = sayso.open_round(sayso.open_session("ida", AGENT)["id"], query="zq9planted")
+
+    assert [(one["text"], one["requested"]) for one in later.history] == [("I am allergic to nuts.", None)]
+    assert "zq9planted" not in str(later.messages)
+
+
 def test_a_hosted_clients_tokens_open_no_page_and_no_route_and_cannot_consent_for_more(stack, sayso, tenant):
     sayso.put_agent(AGENT, hosted_mcp=True)
     hosted = f"mcp/{tenant['tenant']}/{AGENT}"

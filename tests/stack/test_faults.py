@@ -7,7 +7,7 @@ import pytest
 from benchmarks.faults import checks, outages
 from benchmarks.faults.ledger import Reading, Version
 from benchmarks.faults.run import fault_run, settle
-from benchmarks.faults.traffic import connections, documents, memories, preferences
+from benchmarks.faults.traffic import connections, documents, history, memories, preferences
 
 pytestmark = [pytest.mark.heavy, pytest.mark.alone]
 
@@ -27,6 +27,8 @@ def user(run):
         if len(user.life.memories) < 3:
             memories.remember_many(user)
     for action in (memories.forget_by_form, memories.replace, preferences.change_many):
+        action(user)
+    for action in (history.say, history.say, history.delete_message):
         action(user)
     for ending in (connections.revoke, connections.reuse_refresh_token, connections.disconnect):
         for action in (connections.use, connections.refresh, ending):
