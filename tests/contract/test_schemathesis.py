@@ -105,6 +105,10 @@ def routes_with_success(log):
 
 def test_a_host_key_gets_only_what_the_schema_describes(server, tmp_path):
     key, _, real = populate(server, "hosts")
+    with Host(server.url, key) as host:
+        host.put_agent(AGENT, history="on")
+        said = host.open_round(real["any"]["session_id"], message="I sail.", concurrent=True)
+    real["delete_message"] = {"message_id": said.kept_message}
     before = len(server.log)
 
     run_schemathesis(server, tmp_path, key, real, f"--exclude-path-regex={WEBHOOK_PATHS}")

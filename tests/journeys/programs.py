@@ -41,4 +41,5 @@ def run_readme(python, environment, folder):
         [python, "-c", program], env=os.environ | environment, cwd=folder, text=True
     )
     assert "The rent is 900 a month." in output
+    assert "my son at nursery" in output
     assert json.loads(output.splitlines()[-1])["status"] == "pending"

@@ -78,7 +78,7 @@ def test_an_example_shows_its_model_the_round_and_runs_its_tool_call(
 ):
     def script(seen, tools):
         """Proposes first, and then passes the link on."""
-        assert (seen.count(TEXT), len(tools)) == (1, 11)
+        assert (seen.count(TEXT), len(tools)) == (1, 13)
         link = re.search(r'"confirm_url": "([^"]+)"', seen)
         return link and f"Confirm at {link[1]}"
 
@@ -90,7 +90,8 @@ def test_an_example_shows_its_model_the_round_and_runs_its_tool_call(
 
     example(script, monkeypatch)
 
-    (proposal,) = sayso.list_confirmations(getpass.getuser())
+    question, proposal = sorted(sayso.list_confirmations(getpass.getuser()), key=lambda one: one["kind"])
+    assert question["kind"] == "history"
     assert capsys.readouterr().out.count(f"Confirm at {proposal['confirm_url']}") == 2
 
 

@@ -11,7 +11,7 @@ from tests.journeys.browser import PHONE, arrive, assert_accessible, follow, pho
 
 pytestmark = pytest.mark.heavy
 
-TABS = ["Waiting", "Preferences", "Memories", "Files", "Follow-ups", "Activity", "Account"]
+TABS = ["Waiting", "Preferences", "Memories", "Files", "History", "Follow-ups", "Activity", "Account"]
 
 
 def inspect(page, name):

@@ -29,6 +29,7 @@ def chat(sayso, stack, tenant):
             " WHERE name = %s",
             [[server.origin], f"{server.origin}/sayso/login", tenant["tenant"]],
         )
+        sayso.put_agent(AGENT, history="on")  # so that the card holds only what a test asks for
         yield server
         server.shutdown()
 
@@ -78,6 +79,19 @@ def test_two_taps_from_a_signed_out_persons_message_to_a_memory(new_page, chat, 
     assert remembered(chat) == ["I am vegetarian."]
     say(page, "What do you know?")
     expect(page.get_by_role("log")).to_contain_text("You told me: I am vegetarian.")
+
+
+def test_the_card_asks_once_whether_to_keep_history(page, chat):
+    Chat(chat.sayso, models.scripted).server_close()  # declares the agent as the example does
+    page.goto(chat.origin)
+    say(page, "Hello.")
+    expect(page.locator("sayso-confirm")).to_contain_text("Keep what you say")
+
+    decide(open_popup(page), "Confirm")
+
+    say(page, "Hello again.")
+    (conversation,) = chat.conversations.values()
+    assert [one["text"] for one in chat.sayso.list_history(conversation.user)] == ["Hello again."]
 
 
 def test_a_follow_up_waits_for_a_later_conversation(chat):
