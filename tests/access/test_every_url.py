@@ -1,11 +1,12 @@
 import json
 import re
+from unittest import mock
 
 import pytest
 from django.apps import apps
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
+from django.db import connections, transaction
 from django.test import Client
 from django.urls import get_resolver
 
@@ -102,7 +103,8 @@ def visit(credential, method, url, data):
         data = {"file": SimpleUploadedFile("a.txt", b"Some text.")}
     elif method != "GET" and url.startswith(("/api/", "/mcp")):
         data, options = json.dumps(data), {"content_type": "application/json"}
-    with transaction.atomic():
+    # Storing or sending a file returns the connection to the pool, which would end this transaction.
+    with transaction.atomic(), mock.patch.object(connections["default"], "close"):
         response = getattr(client, method.lower())(url, data, **options)
         content = response.getvalue()
         transaction.set_rollback(True)
