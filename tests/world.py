@@ -87,7 +87,9 @@ class World:
         self.host.document("handbook", "loose.txt", "We close at five.")
         with self.host.inside():
             handbook = Collection.objects.get(name="handbook")
-            Withdrawal.objects.create(tenant=self.host.tenant, collection=handbook, external_id="old.txt")
+            Withdrawal.objects.create(
+                tenant=self.host.tenant, collection=handbook, external_id=f"old of {self.owner}.txt"
+            )
 
     def _subscribe(self):
         """The webhook is disabled before it commits, so nothing is ever sent to it."""
