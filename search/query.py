@@ -97,6 +97,7 @@ class SearchRequest(Input):
     """The fields of a round that say what to search for."""
 
     model_config = ConfigDict(ignored_types=(cached_property,))
+    mended_fields = ("message",)
 
     query: str | None = Field(
         None, max_length=MAX_QUERY_CHARACTERS, description="Picks passages and memories if not all fit."

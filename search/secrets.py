@@ -34,7 +34,7 @@ _BEARER = re.compile(r"\bBearer (?=[\w.~+/-]{0,40}\d)([\w.~+/-]{20,}+=*+)", re.A
 
 _LABEL = re.compile(
     r"""(?P<password>pass(?:word|wd|phrase|code|wort)|kennwort|mot\ de\ passe|contraseña|\bsenha|wachtwoord
-          |hasło|пароль|密码|密碼|パスワード|비밀번호|पासवर्ड|كلمة\ (?:المرور|السر))
+          |(?<![a-z])pwd?(?=\ ?[:=])|hasło|пароль|密码|密碼|パスワード|비밀번호|पासवर्ड|كلمة\ (?:المرور|السر))
       | (?P<code>(?<![a-z])(?:pin(?:\ code|\ number)?|cvv|cvc|geheimzahl)(?![a-z])|暗証番号)
       | (?:api|access|secret|private|licen[cs]e)[\ _-]?(?:key|schlüssel)|(?<![a-z])(?:token|secret)|密钥
     """,
@@ -43,8 +43,11 @@ _LABEL = re.compile(
 # What follows a label: perhaps what it is for, then "is" or a colon, then the value.
 _STATED = re.compile(
     r"""["']?
-        (?: (?:\ (?:for|to|of|on|at|für|von|pour|de|du|para|do|da|del|per|voor|от|для)\ [^\n.,;:=]{1,40}?)??
-            (?: \ ?(?P<colon>[:=：])|\ (?P<english>is|was|to)(?:\ now)?:?(?=\ )
+        (?: (?:\ (?:for|to|of|on|at|für|von|(?:mein|unser)e[rs]|de[rs]
+                  |pour|de|du|para|do|da|del|per|voor|от|для)
+              \ (?:[^\n.,;:=]|\.(?=\w)){1,40}?
+            )??
+            (?: \ ?(?P<colon>[:=：])|\ (?P<english>is|was|(?P<to>to))(?:\ now)?:?(?=\ )
               | \ (?:ist|lautet|est|es|é|è|это|—|هي):?(?=\ )|\ ?[是为為は는은] )
           | (?=\ )
         )\ {0,3}
@@ -62,12 +65,16 @@ _DESCRIBES = re.compile(
     r"|work|login|continue|enter|change|case-sensitive",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!。]|[ \t]{0,3}(?:\r?\n|$)")
+_CHANGING = re.compile(r"chang|set\b|setting|updat", re.IGNORECASE)
+# Words before "pin" that make it a part of an address or of a circuit.
+_OTHER_PIN = re.compile(r"(?:postal|address|area|gpio|header|output|input)\W{1,3}$", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!。]|[ \t]{0,3}(?:\r?\n|$)|,? (?:and|but) ")
 
 _CARD = re.compile(
     r"(?<![\w.+/#-])(?<!\d{4} )(?<![A-Z]{2}\d\d )"  # not within a longer number, such as an IBAN
     r"(?:(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6[0245]\d\d|35[2-8]\d)([ -]?)\d{4}\1\d{4}\1\d{4}"
-    r"|3[47]\d\d([ -]?)\d{6}\2\d{5})(?![\w-]| \d{4})",
+    # No further group may follow, unless it is the card's expiry.
+    r"|3[47]\d\d([ -]?)\d{6}\2\d{5})(?![\w-]| (?!(?:0[1-9]|1[0-2])\d\d(?! ?\d))\d{4})",
     re.ASCII,
 )
 # One number in ten has a card's check digit by chance.
@@ -108,12 +115,17 @@ def _stated(text: str) -> Iterator[Span]:
 
 
 def _is_secret(label: re.Match[str], stated: re.Match[str], value: str, *, ends_sentence: bool) -> bool:
+    before = label.string[max(label.start() - 40, 0) : label.start()]
     if label["code"]:
-        return bool(re.fullmatch(r"\d{3,8}", value))
+        # "Pune, PIN code 411001" is how a postcode is written in India.
+        is_postcode = len(value) == 6 and before.endswith(", ") and not stated["english"]
+        return bool(re.fullmatch(r"\d{3,8}", value)) and not (is_postcode or _OTHER_PIN.search(before))
     if not label["password"]:
         return len(value) >= 16 and " " not in value and bool(re.search(r"\d", value))
     if stated["quoted"] or (len(value) >= 4 and _UNLIKE_A_WORD.search(value.rstrip("!"))):
         return True
+    if stated["to"] and not _CHANGING.search(before):
+        return False  # "the password to Gmail"
     is_introduced = bool(stated["colon"] or stated["english"])
     return is_introduced and ends_sentence and len(value) >= 5 and not _DESCRIBES.fullmatch(value.rstrip("!"))
 
