@@ -14,12 +14,18 @@ if TYPE_CHECKING:
 COMMENT = re.compile(r"/\*.*?(\*/|$)|<!--|-->|@(import|charset)[^;]*;", re.DOTALL)
 DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|opacity|font-size|vertical-align|text-decoration|font-family|list-style"
-    r"|left|top|text-indent|max-height|overflow)(?:-line|-type)?\s*:\s*([^;!]+)"
+    r"|left|top|text-indent|max-height|overflow|float|position|(?:margin|padding)-(?:left|right))"
+    r"(?:-line|-type)?\s*:\s*([^;!]+)"
 )
 NOTHING = re.compile(r"0*\.?0+[a-z%]*")
 FAR_OFF = re.compile(r"-(999|\d{4,})(px|pt|r?em)")
+# Wider than a space between words.
+WIDE = re.compile(r"([89]|[1-9]\d+)(\.\d+)?(px|pt)|([1-9]\d*(\.\d+)?|0?\.[5-9]\d*)r?em")
+SIDES = ("margin-left", "margin-right", "padding-left", "padding-right")
 BOXES = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
 ROWS_OF_BOXES = {"flex", "grid", "inline-flex", "inline-grid"}
+# Bootstrap's and Tailwind's, whose style sheets are linked and so are not in the file.
+ROW_CLASSES = {"d-flex", "d-inline-flex", "d-grid", "row", *ROWS_OF_BOXES}
 LIST_TYPES = {
     **dict.fromkeys(("lower-alpha", "lower-latin"), "a"),
     **dict.fromkeys(("upper-alpha", "upper-latin"), "A"),
@@ -84,8 +90,16 @@ class Styles:
 
     def sets_apart(self, node: "LexborNode") -> bool:
         """Whether it is drawn as a box of its own, though its tag may be an inline one."""
-        in_row = node.parent is not None and self._of(node.parent).get("display") in ROWS_OF_BOXES
-        return in_row or self._of(node).get("display") in BOXES
+        in_row = node.parent is not None and self._is_row(node.parent)
+        style = self._of(node)
+        is_moved = style.get("float") in {"left", "right"} or style.get("position") in {"absolute", "fixed"}
+        is_spaced = any(WIDE.fullmatch(style.get(side, "")) for side in SIDES)
+        # A large first letter floats, and is still a part of its word.
+        return in_row or style.get("display") in BOXES or ((is_moved or is_spaced) and not _is_letter(node))
+
+    def _is_row(self, node: "LexborNode") -> bool:
+        classes = (node.attributes.get("class") or "").split() if node.is_element_node else []
+        return self._of(node).get("display") in ROWS_OF_BOXES or not ROW_CLASSES.isdisjoint(classes)
 
     def list_type(self, node: "LexborNode") -> str:
         """As the attribute `type` would say it."""
@@ -95,6 +109,10 @@ class Styles:
     def _of(self, node: "LexborNode") -> dict[str, str]:
         inline = node.attributes.get("style") if node.is_element_node else None
         return self._declared.get(node.mem_id, {}) | (_declarations(inline) if inline else {})
+
+
+def _is_letter(node: "LexborNode") -> bool:
+    return len(text := node.text().strip(' "“„«')) == 1 and text.isalpha()
 
 
 def _declarations(text: str) -> dict[str, str]:

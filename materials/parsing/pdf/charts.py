@@ -35,7 +35,7 @@ def find(shapes: list[Shape], rules: Rules, runs: list[Run], page: Box) -> list[
             frames = [*rules.frames, *(one.box for one in shapes if one.kind is Kind.RECTANGLE)]
             area = _framed(_with_grid(plot, rules), frames, runs)
             if not is_decoration((area.width, area.height)) or _has_figures(area, runs):
-                areas.append(_with_labels(area, plot, runs))
+                areas.append(_with_labels(_with_scale_below(area, runs), plot, runs))
     return clusters(areas, -NEAR)
 
 
@@ -91,9 +91,7 @@ def _axes(rules: Rules, runs: list[Run]) -> Iterator[Box]:
     last_start = max((rule.start for rule in rules.across), default=0)
     for run in runs:
         if run.right < last_start and (tick := TICK.fullmatch(run.text.strip())):
-            scales[round(run.right / 2)].append(
-                (run.baseline, int(re.sub("[,. ]", "", tick[1]).replace("−", "-")), run)
-            )
+            scales[round(run.right / 2)].append((run.baseline, _figure_of(tick), run))
     for scale in scales.values():
         scale.sort(key=lambda tick: tick[0])
         steps = [(above[1] - below[1], below[2]) for below, above in pairwise(scale)]
@@ -130,6 +128,25 @@ def _with_grid(plot: Box, rules: Rules) -> Box:
     return (
         union([plot, *(line for line in grid if plot.meets(line, plot.width / 4))]) if len(grid) > 2 else plot
     )
+
+
+def _with_scale_below(area: Box, runs: list[Run]) -> Box:
+    """Level bars have their scale underneath, and it runs on past the longest of them."""
+    rows: defaultdict[int, list[tuple[float, int, Box]]] = defaultdict(list)
+    for run in runs:
+        tick = TICK.fullmatch(run.text.strip())
+        if tick and 0 < area.bottom - run.baseline < 2 * LABEL_REACH * run.size:
+            rows[round(run.baseline)].append((run.left, _figure_of(tick), run.box))
+    for ticks in rows.values():
+        ticks.sort(key=lambda tick: tick[0])
+        steps = {right[1] - left[1] for left, right in pairwise(ticks)}
+        if len(ticks) >= FEWEST_LABELS and len(steps) == 1 and ticks[0][1] == 0:
+            return union([area, *(box for _, _, box in ticks)])
+    return area
+
+
+def _figure_of(tick: re.Match[str]) -> int:
+    return int(re.sub("[,. ]", "", tick[1]).replace("−", "-"))
 
 
 def _framed(plot: Box, frames: list[Box], runs: list[Run]) -> Box:

@@ -92,6 +92,7 @@ class PageContent:
         self._struck_by_hand: list[Box] = []
         self._annotated: list[Box] = []
         self._covers = [one for one in self._shapes if one.fill]
+        self._covers += [one._replace(box=one.painted) for one in self._shapes if one.painted]
         self._survey_annotations(layer)
         lines = [one.box for one in self._shapes if one.kind is Kind.LINE]
         layer.strike_out(lines + self._struck_by_hand[:MOST_SHAPES])

@@ -45,6 +45,8 @@ class Shape(NamedTuple):
     order: int
     # How many of its steps are slanted or curved.
     bends: int = 0
+    # For a thick line: all that it may have painted over.
+    painted: Box | None = None
 
     @property
     def is_coloured(self) -> bool:
@@ -85,6 +87,8 @@ def shapes_of(item: Any, matrix: pdfium.PdfMatrix | None, order: int) -> list[Sh
         return [whole._replace(bends=count)]
     subpaths = _subpaths(item, count, placing(item, matrix))
     shapes = [shape for points in subpaths for shape in _classified(points, whole)]
+    if len(shapes) == 1 and shapes[0].kind is Kind.LINE and stroke.value:  # It is thick, as a marker's.
+        return [shapes[0]._replace(painted=box)]
     if len(shapes) == 2 and whole.fill and shapes[0].kind is shapes[1].kind is Kind.RECTANGLE:
         strays = [abs(outer - inner) for outer, inner in zip(shapes[0].box, shapes[1].box, strict=True)]
         if max(strays) <= NEAR:  # A border, filled between its two edges.

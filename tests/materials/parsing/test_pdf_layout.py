@@ -135,6 +135,7 @@ FEE = at(50, 700, "Fee 900 net", 10)
             "Fee [hidden: 900] for each week",
             id="turned",
         ),
+        pytest.param(FEE + b"12 w 70 703 m 87 703 l S ", "Fee [hidden: ~~900~~] net", id="a thick stroke"),
         pytest.param(COVER + FEE, "Fee [hidden: 900] net", id="black on black"),
         pytest.param(
             FEE + b"1 g " + COVER + b"0 g " + at(70.1, 700, "750", 10),
@@ -205,6 +206,13 @@ def test_scattered_text_is_laid_out_as_it_looks_and_makes_no_table():
     ).splitlines()
     assert [line.split(" " * 3)[-1].strip() for line in lines] == ["01", "11", "21", "31", "41"]
     assert [line.index(f"{y}0") for y, line in enumerate(lines)] == [0, 7, 15, 22, 29]
+
+
+def test_the_scale_below_level_bars_is_among_the_charts_labels():
+    bars = [b"q .2 .4 .8 rg 100 %d %d 18 re f Q " % (736 - 30 * n, 250 - 80 * n) for n in range(3)]
+    scale = [at(97 + 75 * n, 645, str(25 * n)) for n in range(5)]
+    body, _, labels = text_of(*bars, b"100 660 m 400 660 l S ", *scale).partition("[labels of a drawing]")
+    assert (body.strip(), labels.split()) == ("", ["0", "25", "50", "75", "100"])
 
 
 def test_a_banner_and_a_rounded_panel_are_no_chart():

@@ -59,6 +59,10 @@ def test_a_digit_that_is_raised_by_hand_stands_apart(half_points, shown):
     [
         ('<div style="display:flex"><span>12</span><span>34</span></div>', "12 34"),
         ("<style>b{display:block}</style><b>7</b><b>8</b>", "7 8"),
+        ('<span>Qty 3</span><span style="float:right">45.00</span>', "Qty 3 45.00"),
+        ('<span style="margin-right:80px">7</span><span>8</span>', "7 8"),
+        ('<span style="float:left">O</span>nce', "Once"),
+        ('<div class="d-flex"><span>Room 1</span><span>250</span></div>', "Room 1 250"),
         ("<span>20</span><span>26</span>", "2026"),
         ('$19<span style="vertical-align:top;font-size:60%">99</span>', "$19^99"),
         ("<ol reversed><li>b<li>a</ol>", "2. b\n1. a"),
