@@ -12,12 +12,14 @@ Order = Literal["dmy", "mdy"]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d)?)?")
 # With dots, the day comes first wherever dates are written so.
 _EITHER_ORDER = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
+_YEAR_AT_EITHER_END = re.compile(r"\d\d-\d\d-\d\d(?!\d)")
 _EPOCH_SECONDS = range(10**8, 10**10)
 
 
 def order_shown_by(values: Iterable[object]) -> Order | None:
     """The order of day and month, if some of the dates allow only one and none contradicts it."""
-    pairs = [found for value in values if (found := _EITHER_ORDER.search(str(value)))]
+    with_years = (text for text in map(str, values) if not _YEAR_AT_EITHER_END.match(text.strip()))
+    pairs = [found for text in with_years if (found := _EITHER_ORDER.search(text))]
     day_first, month_first = (any(int(pair[place]) > 12 for pair in pairs) for place in (1, 2))
     return None if day_first == month_first else "dmy" if day_first else "mdy"
 
@@ -32,6 +34,10 @@ def as_iso(value: object, order: Order | None) -> str:
         return datetime.fromtimestamp(
             seconds if seconds in _EPOCH_SECONDS else seconds / 1000, UTC
         ).isoformat()
+    if order is None and _YEAR_AT_EITHER_END.match(text):
+        raise ValueError(
+            f"{text} has no whole year. Write it as 2026-03-01, or pass --date-order dmy or mdy."
+        )
     if (either := _EITHER_ORDER.search(text)) and order is None:
         first, second = int(either[1]), int(either[2])
         if first != second and max(first, second) <= 12:

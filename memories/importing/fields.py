@@ -39,6 +39,7 @@ class Reader:
         self._user = user
         self.ignored: Counter[str] = Counter()
         given = [self._given(_flat(record)) for record in records]
+        self._names_others = any(str(one.get("user", user)).strip() != str(user) for one in given)
         for ours, name in chosen.items():
             if given and not any(ours in one for one in given):
                 raise Invalid(f"--{ours}-from", f"No entry has a field named {name}.")
@@ -77,6 +78,8 @@ class Reader:
             )
         if self._user is None:
             raise Invalid("user", "This names no user. Add `user`, or pass --user.")
+        if self._names_others:
+            raise Invalid("user", "This names no user, and other entries name somebody else. Add `user`.")
         return self._user
 
 

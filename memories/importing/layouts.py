@@ -155,11 +155,18 @@ def _find_header(lines: list[str]) -> tuple[int, str] | None:
         if set(map(plain, cells := next(_rows([line[:10_000]], separator)))) & set(NAMES["text"])
         and (len(cells) > 1 or (line.strip(' "').isalpha() and not any(lines[:index])))
         and not any(cell.rstrip().endswith(".") for cell in cells)
+        and (not any(lines[:index]) or _has_rows(lines[index + 1 :], separator, len(cells)))
     ]
     if not found:
         return None
     columns, index, separator = max(found)
     return -index, separator if columns > 1 else "\t"
+
+
+def _has_rows(below: list[str], separator: str, columns: int) -> bool:
+    """Whether a header further down has a table below it, as a line of a list that says "text" has not."""
+    rows = [line for line in below[:_MOST_TITLE_LINES] if line.strip()]
+    return 2 * sum(line.count(separator) >= columns - 1 for line in rows) > len(rows)
 
 
 def _looks_like_a_table(lines: list[str]) -> bool:
@@ -206,10 +213,19 @@ def _read_list(lines: list[str], contents: Contents) -> None:
     items = [(number, line, _ITEM.match(line.strip())) for number, line in enumerate(lines, 1)]
     has_marks = any(item and (item["bullet"] or item["dated"]) for _, _, item in items)
     last_number = None
+    # A bullet such as "Allergies:", and how far it is indented. The items below it mean nothing without it.
+    parent, parent_depth = "", 0
     for number, line, item in items:
         if item is None or not line.strip("-=*_`~ \t"):
             continue
         text, is_marked = item["text"].strip(), item["bullet"] or item["dated"]
+        depth = len(line) - len(line.lstrip())
+        parent = parent if depth > parent_depth else ""
+        below = lines[number] if number < len(lines) else ""
+        if is_marked and text.endswith(":") and below.strip() and below[: depth + 1].isspace():
+            parent, parent_depth, last_number = f"{parent} {text}".strip(), depth, None
+            continue
+        text = f"{parent} {text}".strip() if is_marked or last_number is None else text
         is_title = has_marks and not contents.records and not text.endswith((".", "。", "!", "?"))
         if not is_marked and has_marks and line[0].isspace() and last_number == number - 1:
             contents.records[-1][1]["text"] += f" {text}"

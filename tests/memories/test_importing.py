@@ -246,3 +246,25 @@ def test_an_export_of_mem0_that_is_cut_short_is_named(run):
 def test_a_long_run_of_digits_in_brackets_is_text_and_no_date():
     ((_, record),) = layouts.read(b"[" + b"1" * 20_000).records
     assert (len(record["text"]), record["date"]) == (20_001, None)
+
+
+def test_a_row_without_a_user_goes_to_nobody_if_other_rows_name_somebody_else(planned):
+    read, told = planned("user,text\nbob,Sails.\n,Has diabetes.", "--user=ann")
+    assert [(user, text) for user, text, _ in read] == [("bob", "Sails.")]
+    assert "other entries name somebody else" in told
+
+
+def test_a_date_without_a_whole_year_is_named_and_sets_no_order_for_the_others(planned):
+    read, told = planned("user,text,date\nann,Sails.,25-03-01\nann,Rows.,01/02/2025\nann,Swims.,2025-01-01")
+    assert [text for _, text, _ in read] == ["Swims."]
+    assert "25-03-01 has no whole year" in told
+
+
+def test_a_line_of_a_list_that_says_text_is_no_header(planned):
+    facts = ["Sails", "Rows", "Prefers short answers, text, no emoji", "Swims", "Dives"]
+    assert [text for _, text, _ in planned("\n".join(facts), "--user=ann")[0]] == facts
+
+
+def test_nested_items_keep_the_bullet_that_they_stand_under(planned):
+    read, _ = planned("- Allergies:\n  - penicillin\n  - nuts\n- Sails.", "--user=ann")
+    assert [text for _, text, _ in read] == ["Allergies: penicillin", "Allergies: nuts", "Sails."]
