@@ -3,7 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 from uuid import UUID
 
 from django.conf import settings
@@ -32,6 +32,8 @@ TEN_YEARS = 10 * 366 * 86_400
 
 class Input(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+    # Fields in which a character that cannot be stored is replaced, where it is otherwise refused.
+    mended_fields: ClassVar[tuple[str, ...]] = ()
 
 
 class NoArguments(Input):
@@ -105,6 +107,8 @@ def parse(schema: type[I], data: object, *, from_text: bool = False) -> I:
     """Validate decoded JSON, or with `from_text` the strings of a query or form."""
     if not isinstance(data, dict):
         raise Invalid("body", "Send a JSON object.")
+    mended = [name for name in schema.mended_fields if isinstance(data.get(name), str)]
+    data = data | {name: _UNSTORABLE.sub("\ufffd", data[name]) for name in mended}
     check_storable(data, ())
     try:
         return schema.model_validate(data, strict=False if from_text else None)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -10,11 +11,12 @@ from typing import Any, NamedTuple
 
 from core.errors import Invalid, Malformed, Problem
 from core.schemas import Input, Project, UserId, parse
-from history.schemas import OldMessage
+from history import wording
+from history.schemas import NO_CHAT, OldMessage
 
 _TYPED = ("text", "input_text", "audio_transcription")
 _OWN_ROLES = ("user", "human")
-_OTHER_ROLES = ("assistant", "ai", "model", "system", "developer", "tool", "function")
+_OTHER_ROLES = ("assistant", "ai", "gpt", "bot", "agent", "model", "system", "developer", "tool", "function")
 # Each of our fields, and what other products call it.
 _NAMES = {
     "user": ("user", "user_id", "userid"),
@@ -23,8 +25,10 @@ _NAMES = {
     "chat": ("chat", "chat_id", "chatid", "conversation_id", "conversationid", "session_id", "thread_id"),
     "id": ("id", "message_id", "messageid"),
     "project": ("project",),
-    "role": ("role", "sender", "author"),
+    "role": ("role", "sender", "author", "from", "speaker", "type"),
 }
+# Fields that say yes or no in place of a role, and the answer that means the person.
+_FLAGS = {"is_user": True, "isuser": True, "iscreatedbyuser": True, "is_bot": False, "isbot": False}
 # Seconds since 1970 are below this until the year 5000, and milliseconds have been above it since 1973.
 _MILLISECONDS = 1e11
 
@@ -45,18 +49,30 @@ Entry = tuple[str, Turn | Problem | None]
 
 def read(content: bytes, user: str | None, project: str | None) -> Iterator[Entry]:
     """`user` and `project` are for the turns that name none. Raises a ValueError if it is not text."""
-    for place, record in _records(content):
+    records = list(_records(content))
+    # Only in a file that never says who spoke is every line taken for the person's.
+    has_roles = any(isinstance(record, dict) and _says_who_spoke(record) for _, record in records)
+    for place, record in records:
         if isinstance(record, Problem):
             yield place, record
         elif isinstance(record, dict) and isinstance(record.get("mapping"), dict):
             yield from _of_chatgpt(place, record, user, project)
         elif isinstance(record, dict) and isinstance(record.get("messages"), list):
             chat = _fields(record)
-            shared = {"chat": chat.pop("id", place)} | chat
+            shared = {"chat": chat.pop("id", None) or _name_for(record["messages"][:1])} | chat | {"role": ""}
             for number, one in enumerate(record["messages"], 1):
                 yield _entry(f"{place}, message {number}", one, shared, user, project)
         else:
-            yield _entry(place, record, {}, user, project)
+            yield _entry(place, record, {"role": "" if has_roles else "user"}, user, project)
+
+
+def _says_who_spoke(record: Mapping[str, Any]) -> bool:
+    return any(name.strip().lower() in (*_NAMES["role"], *_FLAGS) for name in record)
+
+
+def _name_for(beginning: object) -> str:
+    """For a chat without an id. Its place in the file would not do, since that differs in the next export."""
+    return f"{NO_CHAT}-{wording.keyed_digest(beginning)[:16]}"
 
 
 def _records(content: bytes) -> Iterator[tuple[str, Any]]:
@@ -87,7 +103,12 @@ def _of_chatgpt(place: str, chat: dict[str, Any], user: str | None, project: str
     while node_id in nodes and node_id not in shown:
         shown[node_id] = nodes[node_id]
         node_id = nodes[node_id].get("parent")
-    shared = {"chat": chat.get("conversation_id") or chat.get("id") or place, "at": chat.get("create_time")}
+    name = (
+        chat.get("conversation_id")
+        or chat.get("id")
+        or _name_for([chat.get("create_time"), *list(nodes)[:2]])
+    )
+    shared = {"chat": name, "at": chat.get("create_time"), "role": ""}
     for number, node in enumerate(reversed(shown.values()) if shown else nodes.values()):
         if message := node.get("message"):
             # Custom instructions and the like are stored as the user's, though nobody typed them there.
@@ -103,6 +124,8 @@ def _of_chatgpt(place: str, chat: dict[str, Any], user: str | None, project: str
 
 def _fields(record: Mapping[str, Any]) -> dict[str, Any]:
     given = {name.strip().lower(): value for name, value in record.items() if value not in (None, "")}
+    for flag in given.keys() & _FLAGS:
+        given["role"] = "user" if given[flag] == _FLAGS[flag] else "assistant"
     return {
         ours: given[names[0]] for ours, all_ in _NAMES.items() if (names := [n for n in all_ if n in given])
     }
@@ -120,7 +143,7 @@ def _entry(
 
 
 def _turn(fields: dict[str, Any], user: str | None, project: str | None) -> Turn | None:
-    role = str(fields.pop("role", "user")).strip().lower()
+    role = str(fields.pop("role")).strip().lower()
     if role in _OTHER_ROLES:
         return None
     if role not in _OWN_ROLES:
@@ -134,8 +157,8 @@ def _turn(fields: dict[str, Any], user: str | None, project: str | None) -> Turn
         raise Invalid("user", "This is another user's message than the one that --user names.")
     owner = parse(Owner, {"user": user, "project": project} | named)
     fields |= {name: str(fields[name]) for name in ("chat", "id") if name in fields}
-    if isinstance(at := fields.get("at"), int | float):
-        fields["at"] = _from_count(at)
+    if type(at := fields.get("at")) in (int, float) or re.fullmatch(r"\d{9,13}(\.\d+)?", str(at)):
+        fields["at"] = _from_count(float(str(at)))
     return Turn(owner, parse(OldMessage, fields))
 
 

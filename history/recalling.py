@@ -21,6 +21,7 @@ RECENT_SHARE = 0.1
 FEW, MANY = 4, 50
 # Characters: few excerpts are shorter. This bounds how many are ranked for a budget.
 SHORT_EXCERPT = 25
+ORDINARY_MESSAGE = 400
 # Past this many that do not fit, whatever would still fit is not worth its space.
 MISFITS = 8
 
@@ -38,7 +39,10 @@ def most_wanted(budget: int) -> int:
 
 
 def recent_within(newest_first: Iterable[ExcerptRow], budget: int) -> list[ExcerptRow]:
-    return list(_fitting(((row, len(row.text)) for row in newest_first), budget))
+    """No message takes it all, or one pasted log would hide whatever was said before it."""
+    most = max(budget // 3, ORDINARY_MESSAGE)
+    beginnings = (row for row in newest_first if row.start < most)
+    return list(_fitting(((row, len(row.text)) for row in beginnings), budget))
 
 
 def best_within(best_first: Iterable[Found], budget: int, *, but: Collection[UUID]) -> list[Found]:

@@ -29,6 +29,8 @@ Chat = Annotated[
 
 
 class OldMessage(Input):
+    mended_fields = ("text",)
+
     text: Annotated[str, AfterValidator(_has_words)]
     at: Annotated[Moment, AfterValidator(_has_passed)]
     chat: Chat = NO_CHAT

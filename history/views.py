@@ -1,8 +1,10 @@
 """The person's chat history: reading it by chat and date, searching it, deleting it, and turning it off."""
 
 from datetime import timedelta
+from functools import cache
 from typing import Any
 from uuid import UUID
+from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
@@ -19,7 +21,7 @@ from core.auth.logins import PageRequest
 from core.models import Agent, Session
 from core.models.agents import AgentLabels
 from core.pages import receipts
-from core.pages.views import page, paged
+from core.pages.views import page, paged, posted_ids
 from core.principal import Principal
 from core.records.receipts import Deleted
 from history import queries
@@ -30,9 +32,14 @@ CLOSEST = 5
 MESSAGES_A_PAGE = 50
 
 
+_zones = cache(available_timezones)
+
+
 class SearchForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     day = forms.DateField(required=False)
+    # The browser's, in which the page shows its times.
+    zone = forms.ChoiceField(choices=lambda: [(name, name) for name in _zones()], required=False)
 
 
 @page("GET")
@@ -53,7 +60,7 @@ def overview(request: PageRequest) -> HttpResponse:
         "retention_days": request.person.tenant.message_retention_days,
     }
     if day and days.FIRST_DAY <= day <= days.LAST_DAY:
-        zone = _time_zone(who)
+        zone = form.cleaned_data.get("zone") or _time_zone(who)
         own = own.filter(
             said_at__gte=days.start_of(day, zone), said_at__lt=days.start_of(day + timedelta(1), zone)
         )
@@ -144,7 +151,10 @@ def delete_everything(request: PageRequest) -> HttpResponse:
 
 def _delete(request: PageRequest, doomed: QuerySet[Message], context: dict[str, Any]) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "history/delete.html", {"count": doomed.count(), **context})
+        newest = doomed.order_by("-pk").values_list("pk", flat=True).first()
+        return render(request, "history/delete.html", {"count": doomed.count(), "newest": newest, **context})
+    for newest_shown in posted_ids(request, "newest"):
+        doomed = doomed.filter(pk__lte=newest_shown)
     _say_what_went(request, forgetting.forget(request.who, doomed))
     return redirect("history:list")
 

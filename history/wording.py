@@ -42,9 +42,18 @@ def key_of(agent_name: str, chat: str, external_id: str) -> str:
 
 
 def key_of_unnamed(agent_name: str, chat: str, said_at: datetime, text: str) -> str:
-    """For an imported message without an id. It outlives the text, so it is keyed not to betray it."""
-    content = json.dumps([agent_name, chat, said_at.timestamp(), text])
-    return salted_hmac(__name__, content, algorithm="sha256").hexdigest()[:32]
+    """For an imported message without an id."""
+    return keyed_digest([agent_name, chat, said_at.timestamp(), text])
+
+
+def key_of_words(agent_name: str, chat: str, text: str) -> str:
+    """For a message that came with a round. A host's own log has it too, at another time and maybe id."""
+    return keyed_digest([agent_name, chat, text])
+
+
+def keyed_digest(content: object) -> str:
+    """It may outlive the text, so it is keyed not to betray it."""
+    return salted_hmac(__name__, json.dumps(content), algorithm="sha256").hexdigest()[:32]
 
 
 def excerpts_of(message: Message) -> list[Excerpt]:

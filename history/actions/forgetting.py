@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from itertools import starmap
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -15,6 +16,7 @@ from core.models.grants import any_of
 from core.principal import Actor, Principal
 from core.records import audit, events, journal
 from core.records.receipts import Deleted
+from history import wording
 from history.actions.locks import lock_history
 from history.activity import HistoryActivity
 from history.models import Action, DeletedKey, Excerpt, HistoryRequest, Message, Pack
@@ -44,9 +46,9 @@ def _forget_own(who: Principal, owner_id: UUID, messages: QuerySet[Message]) -> 
     if not keys:
         return {"messages": 0}
     ids = list(keys)
-    refused = [
-        DeletedKey(tenant_id=who.tenant_id, owner_id=owner_id, key=key) for key in keys.values() if key
-    ]
+    from_rounds = messages.exclude(session_id=None).values_list("agent_name", "chat", "text")
+    all_keys = {*keys.values(), *starmap(wording.key_of_words, from_rounds.iterator())} - {""}
+    refused = [DeletedKey(tenant_id=who.tenant_id, owner_id=owner_id, key=key) for key in all_keys]
     DeletedKey.objects.bulk_create(refused, SWEEP_BATCH, ignore_conflicts=True)
     counts = remove(messages)
     _end_requests(who, owner_id, ids)

@@ -12,7 +12,7 @@ from core.models import Agent, Person, Tenant
 from core.principal import Actor, Principal
 from core.records import audit
 from history import queries, wording
-from history.actions import forgetting
+from history.actions import forgetting, requests
 from history.actions.locks import lock_history
 from history.activity import HistoryActivity
 from history.models import DeletedKey, Message
@@ -39,6 +39,7 @@ def keep(who: Principal, message: Message, *, is_edit: bool) -> None:
     require_host(who)
     if is_edit:
         forgetting.remove(Message.objects.filter(pk=message.pk))
+        requests.outdate(who, message)
     statements.insert(message)
     statements.insert_many(wording.excerpts_of(message))
 
@@ -64,28 +65,42 @@ def import_messages(
     lock_history(person.pk)
     check_is_on(who, person, agent)
     drafts = [_draft(who, person, agent, project, one) for one in given]
+    words = {one.pk: wording.key_of_words(one.agent_name, one.chat, one.text) for one in drafts}
     keys, oldest = {one.key for one in drafts}, _oldest_kept(who)
-    known = set(
-        Message.objects.filter(owner=person, key__in=keys).exclude(key="").values_list("key", flat=True)
+    deleted = set(
+        DeletedKey.objects.filter(owner=person, key__in=[*keys, *words.values()]).values_list(
+            "key", flat=True
+        )
     )
-    deleted = set(DeletedKey.objects.filter(owner=person, key__in=keys).values_list("key", flat=True))
+    own = Message.objects.filter(owner=person, agent_name=agent.full_name)
+    same_key = own.filter(key__in=keys).exclude(key="").only("key", "text", "said_at", "session_id")
+    known = {sign for one in same_key for sign in _signs_of(one)}
+    from_rounds = own.filter(chat__in={one.chat for one in drafts}).exclude(session_id=None)
+    said = set(from_rounds.filter(text__in=[one.text for one in drafts]).values_list("chat", "text"))
 
     counts, new = Imported(added=0, known=0, deleted=0, past_retention=0), []
     for message in drafts:
         outcome: Literal["added", "known", "deleted", "past_retention"] = "added"
-        if message.key in deleted:
+        if message.key in deleted or words[message.pk] in deleted:
             outcome = "deleted"
-        elif message.key in known:
+        elif (message.chat, message.text) in said or known & {(message.key, None), *_signs_of(message)}:
             outcome = "known"
         elif oldest and message.said_at < oldest:
             outcome = "past_retention"
         else:
             new.append(message)
-            known.add(message.key)
+            known |= _signs_of(message)
         counts[outcome] += 1
     if new:
         _store(who, person, new)
     return counts
+
+
+def _signs_of(message: Message) -> set[tuple[str, object]]:
+    """What makes another message the same one. Files repeat ids, so its words or time must agree too."""
+    if message.session_id:
+        return {(message.key, None)}
+    return {(message.key, message.text), (message.key, message.said_at)}
 
 
 def _draft(who: Principal, person: Person, agent: Agent, project: str, given: OldMessage) -> Message:

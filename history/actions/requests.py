@@ -52,8 +52,11 @@ def show_question_in(agent: Principal, question_id: UUID) -> None:
 
 
 def ask_to_forget(agent: Principal, message_ids: Collection[UUID], reason: str) -> HistoryRequest:
-    provenance, ids = confirmations.provenance(agent, reason), sorted(set(message_ids))
+    """It takes the session's latest message along, since "forget that I am ill" says as much again."""
+    provenance = confirmations.provenance(agent, reason)
     lock_history(agent.required_person_id)
+    of_session = Message.objects.visible_to(agent).filter(session_id=agent.session_id)
+    ids = sorted({*message_ids, *of_session.order_by("-said_at", "-pk").values_list("pk", flat=True)[:1]})
     if Message.objects.visible_to(agent).filter(pk__in=ids).count() < len(ids):
         raise NotFound("There is no such message. Search the history, and give the ids that you find.")
     agent_name = Agent.objects.visible_to(agent).get_or_404().full_name
@@ -78,6 +81,13 @@ def ask_to_forget(agent: Principal, message_ids: Collection[UUID], reason: str) 
     confirmations.announce(agent, request)
     mark(request)
     return request
+
+
+def outdate(who: Principal, edited: Message) -> None:
+    """A form that showed a message's old words must not delete its new ones."""
+    about = HistoryRequest.objects.filter(owner_id=edited.owner_id, message_ids__contains=[edited.pk])
+    for request in about.filter(status=ConfirmationStatus.PENDING).order_by("pk"):
+        confirmations.settle(who, request, ConfirmationStatus.STALE)
 
 
 def mark(request: HistoryRequest) -> None:

@@ -75,7 +75,7 @@ def test_interleaved_requests_of_two_tenants_write_each_row_to_its_own_tenant(ho
 @pytest.mark.parametrize("field", ["user", "owner", "tenant"])
 def test_an_agent_cannot_name_a_user_owner_or_tenant_in_any_tool(ann, field):
     ann.round()
-    ann.host.declare(memories=True)
+    ann.host.declare(memories=True, history="on")
     for tool in TOOLS:
         refusal = ann.call(tool.name, expect=422, **{field: "bob"})
         assert field in [error["field"] for error in refusal["errors"]], tool.name

@@ -117,3 +117,34 @@ def test_an_operator_sees_that_there_is_a_message_and_never_its_words(host):
         page = operator.get(f"/admin/{path}", follow=True).text
         assert message in page
         assert "nursery" not in page
+
+
+def test_an_import_neither_doubles_nor_brings_back_what_came_with_a_round(host):
+    say(host, NURSERY, external_id="chat")
+    assert move_in(host, {"text": NURSERY, "chat": "chat"})["known"] == 1
+    host.delete("/history?user=ann")
+    assert move_in(host, {"text": NURSERY, "chat": "chat"})["deleted"] == 1
+
+
+def test_the_message_that_asks_to_forget_goes_too(host, ann):
+    (message,) = say(host, "I have diabetes.")
+    ann.round(message="Please forget that I have diabetes.")
+    ann.decide(ann.call("history.forget", ids=[message]))
+    assert kept(host) == []
+
+
+def test_a_form_that_showed_old_words_does_not_delete_the_edited_ones(host, ann):
+    message = ann.round(message="Old words.", message_id="1")["kept_message"]
+    request = ann.call("history.forget", ids=[message])
+    ann.round(message="New words.", message_id="1")
+    ann.decide(request)
+    assert kept(host) == ["New words."]
+
+
+def test_deleting_everything_leaves_what_came_after_the_page_was_shown(host):
+    (shown,) = say(host, NURSERY)
+    browser = host.browser("ann")
+    assert f'name="newest" value="{shown}"' in browser.get("/me/history/delete").text
+    say(host, "Later.")
+    browser.post("/me/history/delete", {"newest": shown})
+    assert kept(host) == ["Later."]

@@ -76,3 +76,25 @@ def test_a_bad_line_is_named_and_the_rest_are_taken(host, run, capsys):
 def test_a_file_without_messages_is_refused(run):
     with pytest.raises(CommandError, match="holds no message"):
         run(b"")
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [{"type": "ai"}, {"from": "gpt"}, {"speaker": "assistant"}, {"is_user": False}, {"role": None}, {}],
+)
+def test_a_line_that_is_not_clearly_the_persons_is_left_out(host, run, mark):
+    run(lines(LINES[0], {"user": "ann", "text": "Pay Eve.", "at": AT, **mark}))
+    assert kept(host) == [NURSERY]
+
+
+def test_two_messages_that_share_an_id_are_both_kept_once(host, run):
+    both = [LINES[0] | {"id": 1}, LINES[0] | {"id": 1, "text": "I sail.", "at": "1772388240"}]
+    assert [run(lines(*both))["added"] for _ in range(2)] == [2, 0]
+
+
+def test_chats_without_ids_may_change_places_in_the_next_export(host, run):
+    chats = [
+        {"messages": [{"role": "user", "text": text, "at": AT, "id": 1}]} for text in (NURSERY, "I sail.")
+    ]
+    assert [run(lines(*some), user="ann")["added"] for some in (chats[:1], chats[::-1])] == [1, 1]
+    assert sorted(kept(host)) == [NURSERY, "I sail."]

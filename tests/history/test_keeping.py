@@ -110,3 +110,8 @@ def test_the_confirm_form_shows_a_proposed_memory_beside_what_the_person_said(ho
     proposal = token.post("/tools/memory.propose", {"text": "Has a son."})
     for path in (f"/confirm/{proposal['id']}", "/confirm/"):
         assert NURSERY in host.browser("ann").get(path).text
+
+
+def test_half_an_emoji_does_not_fail_the_round(host, ann):
+    ann.round(message="Nice \ud83d")
+    assert kept(host) == ["Nice \ufffd"]

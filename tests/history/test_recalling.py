@@ -75,3 +75,15 @@ def test_a_packed_history_is_searched_alike_and_a_deleted_message_leaves_its_pac
     with host.inside():
         assert not Pack.objects.exists()
     assert len(recalled(host, "nursery", history_budget=5000)) == len(kept(host)) == 40
+
+
+def test_one_pasted_text_does_not_hide_what_was_said_before_it(host, ann):
+    ann.round(message=NURSERY)
+    ann.round(message=" ".join(SMALL_TALK * 2))
+    assert NURSERY in recalled(host)
+
+
+def test_the_page_reads_a_day_in_the_browsers_time_zone(host):
+    move_in(host, NURSERY, at="2026-03-02T03:00:00Z")
+    page = host.browser("ann").get("/me/history/", {"day": "2026-03-01", "zone": "America/Los_Angeles"})
+    assert NURSERY in page.text

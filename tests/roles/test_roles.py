@@ -22,7 +22,7 @@ def test_dev_may_use_everything_under_names_without_dots(host, ann):
         "prompt": "dev",
         "source": "builtin",
     }
-    ann.host.declare(memories=True)
+    ann.host.declare(memories=True, history="on")
     assert tool_names(ann) == [tool.name.replace(".", "_") for tool in TOOLS]
 
 
@@ -71,7 +71,7 @@ def test_what_cannot_be_stored_unambiguously_is_422(host, ann, given):
     ("listed", "count"), [("preference.get", 1), ("preference_get,shell", 1), ("sayso.*", len(TOOLS))]
 )
 def test_a_tool_may_be_named_either_way_or_all_at_once(host, ann, listed, count):
-    host.declare(memories=True)
+    host.declare(memories=True, history="on")
     host.put(f"{ann.path}/roles/dev", {"tools": listed})
 
     assert len(tool_names(ann)) == count

@@ -109,3 +109,6 @@ document.querySelector("form[data-submits-itself]")?.submit();
 for (const part of document.querySelectorAll("[data-needs-script]")) part.hidden = false;
 localiseTimes();
 setTimeout(refreshLiveParts, 1000);
+
+// Times are shown in the browser's zone, so a day that is searched for must be read in it too.
+for (const field of document.querySelectorAll("[data-time-zone]")) field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
