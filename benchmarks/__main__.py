@@ -9,6 +9,8 @@ NAMES = (
     "speed",
     "retrieval",
     "recall",
+    "history",
+    "poisoning",
     "small_model",
     "large_collection",
     "people",
