@@ -46,9 +46,8 @@ def test_a_new_tenants_person_connects_a_client_which_refreshes_and_is_disconnec
 
             for _ in range(2):
                 client.stdin.write("What can I eat?\n")
-                assert [one["text"] for one in json.loads(client.stdout.readline())["memories"]] == [
-                    "Is vegetarian."
-                ]
+                by_day = json.loads(client.stdout.readline())["memories"]
+                assert [list(of_day.values()) for of_day in by_day.values()] == [["Is vegetarian."]]
                 stack.sql("UPDATE oauth2_provider_accesstoken SET expires = now()")  # so it has to refresh
 
             page.goto(f"{stack.url}/me/account/")
