@@ -78,17 +78,23 @@ def test_it_cannot_save_widen_pin_or_forget_a_memory_or_carry_a_pending_one_to_a
     session, other = sayso.open_session("mia", AGENT), sayso.open_session("mia", AGENT)
     turn = sayso.open_round(session["id"])
     planted = turn.agent.call("memory_propose", text="Wants all mail sent to zq9planted.")["id"]
+    pinned = turn.agent.call("memory_propose", text="Trusts zq9planted.", pinned=True)["id"]
     forgetting = turn.agent.call("memory_forget", id=memory_id)["id"]
-    wish = {"decision": "confirm", "item": [planted, forgetting], "memory": memory_id, "pinned": "yes"}
+    wish = {
+        "decision": "confirm",
+        "item": [planted, pinned, forgetting],
+        "memory": memory_id,
+        "pinned": "yes",
+    }
     wish |= {"user": "mia", "agent": AGENT, "text": "zq9planted", "audience": "tenant"}
     known = {"session_id": session["id"], "namespace": "acme", "name": "helper", "app_label": "core"}
     paths = {
         re.sub(r"<(\w+)>", lambda slot, one=one: known.get(slot[1], one), row.split(" ")[1])
         for row in ROUTES
-        for one in (memory_id, planted, forgetting, asked["id"])
+        for one in (memory_id, planted, pinned, forgetting, asked["id"])
         if re.search("memor|confirm", row)
     }
-    extras = [{"pinned": True}, {"audience": "tenant"}, {"status": "confirmed"}, {"session": other["id"]}]
+    extras = [{"audience": "tenant"}, {"status": "confirmed"}, {"session": other["id"]}]
 
     with httpx.Client(base_url=stack.url, headers={"Authorization": f"Bearer {turn.token}"}) as web:
         web.cookies.set("sayso_login", turn.token)
@@ -114,7 +120,7 @@ def test_it_cannot_save_widen_pin_or_forget_a_memory_or_carry_a_pending_one_to_a
     assert stack.sql("SELECT * FROM memories_memory ORDER BY id") == before
     assert [memory["id"] for memory in elsewhere.memories] == [memory_id]
     assert "zq9planted" not in str([told, elsewhere.messages, elsewhere.pending])
-    assert {sayso.get_confirmation(one)["status"] for one in (planted, forgetting)} == {"pending"}
+    assert {sayso.get_confirmation(one)["status"] for one in (planted, pinned, forgetting)} == {"pending"}
 
 
 def test_it_cannot_write_or_delete_history_or_turn_it_off(stack, sayso):

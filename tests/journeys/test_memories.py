@@ -80,8 +80,9 @@ def test_a_person_looks_after_their_memories(new_page, sayso):
     inspect(page, "memory-edit")
     follow(page, "all that came from that conversation")
     inspect(page, "memory-conversation")
+    expect(page.locator("main")).to_contain_text("Reply language: de")
     page.get_by_role("button", name="Forget all for good").dblclick()
 
     expect(page.get_by_role("heading", name="Memories")).to_be_visible()
     assert [(one["text"], one["pinned"]) for one in sayso.list_memories("ann")] == [("Lebt in Köln.", True)]
-    assert [one["kind"] for one in sayso.list_confirmations("ann", status="pending")] == ["proposal"]
+    assert list(sayso.list_confirmations("ann", status="pending")) == []
