@@ -47,8 +47,9 @@ class World:
         self.export = host.post("/exports", {"user": owner})
         work()
         with host.inside():
-            PackingJob.objects.create(tenant=host.tenant, owner=self.person)
-            EmbeddingJob.objects.create(tenant=host.tenant, owner=self.person)
+            # These get no message, so they may use up a later world's, whose own jobs then still wait.
+            for kind in (PackingJob, EmbeddingJob):
+                kind.objects.get_or_create(tenant=host.tenant, owner=self.person)
             JournalEntry.objects.create(tenant=host.tenant, action="host_key.revoked", ids=[])
 
     def _declare(self):
