@@ -147,10 +147,11 @@ class Stack:
         def ready():
             assert self.process.poll() is None, f"sayso ended early:\n{self.log}"
             with suppress(httpx.TransportError):
-                return httpx.get(f"{self.url}/readyz?all=1", trust_env=False).status_code == 200
+                return http.get(f"{self.url}/readyz?all=1").status_code == 200
             return False
 
-        eventually(ready, f"{self.url}/readyz; see {self.log_path}", seconds=300)  # a first start downloads
+        with httpx.Client(trust_env=False) as http:  # making one costs more than a starting server can spare
+            eventually(ready, f"{self.url}/readyz; see {self.log_path}", seconds=300)  # it may be downloading
 
     def stop(self, number=signal.SIGTERM):
         """Signal the supervisor alone, and return its exit status."""
