@@ -98,7 +98,7 @@ def test_deleting_takes_the_name_gives_a_receipt_and_leaves_nothing(
 
     counts = installation.delete("/tenants/acme?confirm=acme")["counts"]
 
-    assert (counts["agents"], counts["memories"], counts["materials"]) == (1, 1, 4)
+    assert (counts["agents"], counts["memories"], counts["materials"]) == (2, 1, 4)
     assert counts["people"] >= 3
     assert str(host.tenant.pk) not in database_text()
     assert stored_files() == []
