@@ -2120,7 +2120,7 @@ export interface components {
         };
         /**
          * Imported
-         * @description How many were added, and how many were not: as kept already, as deleted earlier, or as too old to keep.
+         * @description How many were added, and how many were not: kept already, deleted earlier, or too old to keep.
          */
         Imported: {
             /** Added */
