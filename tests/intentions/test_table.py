@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 
 from core.models import Agent
@@ -56,7 +58,13 @@ def test_a_users_few_rows_are_all_found_in_a_crowd_and_through_the_partial_index
 
     person = host.person("ann")
     with host.inside():
-        agent = Principal(Actor.AGENT, host.tenant.pk, person_id=person.pk, agent_id=Agent.objects.get().pk)
+        agent = Principal(
+            Actor.AGENT,
+            host.tenant.pk,
+            person_id=person.pk,
+            agent_id=Agent.objects.get().pk,
+            session_id=uuid4(),
+        )
         plan = queries.unresolved(queries.intentions_of(agent, person.pk)).explain()
     parts = sql("SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = 'open_wants'::regclass")
     (filled,) = sql("SELECT DISTINCT tableoid::regclass::text FROM intentions_intention")[0]
