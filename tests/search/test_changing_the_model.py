@@ -125,7 +125,11 @@ def test_a_text_that_keeps_failing_is_given_up_until_the_command_tries_again(
     assert (models_in_use(), "1 memory proposals" in said.getvalue()) == ({get_embedder().model}, True)
 
 
-def test_an_index_finds_what_another_model_embedded(db):
+def test_an_index_finds_what_another_model_embedded(sql):
+    # What autovacuum has learnt of earlier tests' rows must not sway the planner.
+    ours = "SELECT oid FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'"
+    sql(f"DELETE FROM pg_statistic WHERE starelid IN ({ours})")
+    sql(f"UPDATE pg_class SET reltuples = -1, relpages = 0 WHERE oid IN ({ours})")
     with connection.cursor() as cursor:
         # The tables are empty, so make it dear to read a row that the index could rule out.
         cursor.execute("SET enable_seqscan = off; SET cpu_tuple_cost = 10")

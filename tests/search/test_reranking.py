@@ -23,7 +23,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.asked.append((self.headers["Authorization"], asked["model"]))
-        self.server.documents = asked["documents"]
+        self.server.documents += asked["documents"]
         self.server.may_answer.wait(10)
         results = [
             {"index": n, "relevance_score": float("fish" in one)} for n, one in enumerate(asked["documents"])
@@ -39,6 +39,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def endpoint(settings):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.documents = []
         server.asked, server.status, server.may_answer = [], 200, threading.Event()
         server.may_answer.set()
         server.shape = lambda results: {"results": results}
