@@ -53,6 +53,8 @@ def fault_run(
         inbox = Inbox(running.enter_context(Receiver()), ledger, random.Random(dice.random()))
         # No token expires, so only its revocation can explain a refusal.
         settings = {"SAYSO_WEBHOOK_ALLOWED_HOSTS": inbox.address, "SAYSO_OAUTH_TOKEN_SECONDS": "604800"}
+        # So that a reused refresh token ends its connection at once, and not only after two minutes.
+        settings["SAYSO_OAUTH_REPEAT_SECONDS"] = "0"
         stack = Stack(folder / "data", settings)
         may_fill = running.enter_context(outages.small_disk(stack))
         running.enter_context(stack)
