@@ -1,4 +1,4 @@
-# Sayso's parts as separate containers. docs/operating.md lists the four secrets to put in .env.
+# Sayso's parts as separate containers. docs/reference/operating.md lists the four secrets to put in .env.
 # Any other setting there reaches every Sayso service.
 name: sayso
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from django.conf import settings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("*/README.md")]
 
 
 def test_the_settings_page_gives_every_limit_with_its_default():
-    page = (ROOT / "docs/settings.md").read_text()
+    page = (ROOT / "docs/reference/settings.md").read_text()
     stated = {name: int(value) for name, value in re.findall(r"`(SAYSO_\w+)` \| (\d+)", page)}
     limits = re.findall(r"^SAYSO_\w+", (ROOT / "config/settings/limits.py").read_text(), re.MULTILINE)
     assert {name: stated.get(name) for name in limits} == {name: getattr(settings, name) for name in limits}

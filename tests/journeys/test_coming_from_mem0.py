@@ -11,6 +11,7 @@ from tests.journeys.programs import ROOT
 
 pytestmark = pytest.mark.heavy
 
+PAGE = ROOT / "docs/reference/mem0.md"
 FACTS = ["Is allergic to nuts.", *(f"Owns locker {number}." for number in range(44))]
 
 
@@ -26,7 +27,7 @@ class Mem0:
 
 
 def blocks(language):
-    return "".join(re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/mem0.md").read_text(), re.DOTALL))
+    return "".join(re.findall(rf"```{language}\n(.*?)```", PAGE.read_text(), re.DOTALL))
 
 
 def test_the_assistant_knows_the_person_at_every_step_of_the_cut_over(stack, tenant, tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 pytestmark = pytest.mark.heavy
 
 ROOT = Path(__file__).parents[2]
-PAGES = sorted(page for page in ROOT.glob("docs/*.md") if "```pycon" in page.read_text())
+PAGES = sorted(page for page in ROOT.glob("docs/**/*.md") if "```pycon" in page.read_text())
 
 
 def blocks(page, language):

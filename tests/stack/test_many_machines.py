@@ -19,7 +19,7 @@ from tests.stack import infrastructure, traffic
 
 pytestmark = pytest.mark.heavy
 
-MANUAL = Path(__file__).parents[2] / "docs" / "operating.md"
+MANUAL = Path(__file__).parents[2] / "docs/reference/operating.md"
 UPLOADS_EACH = 12
 
 

@@ -14,7 +14,7 @@ from tests.stack import infrastructure
 
 pytestmark = pytest.mark.heavy
 
-MANUAL = Path(__file__).parents[2] / "docs" / "operating.md"
+MANUAL = Path(__file__).parents[2] / "docs/reference/operating.md"
 
 
 @contextmanager
