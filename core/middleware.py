@@ -7,7 +7,7 @@ from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
 from core.api import problems
-from core.auth import logins
+from core.auth import deciding, logins
 from core.database import deadlines
 from core.database.tenancy import in_tenant
 from core.errors import Conflict, NotFound
@@ -83,6 +83,8 @@ def tenant_pages(get_response: Handler) -> Handler:
         person = logins.current_person(request)
         as_operator = request.path_info.startswith("/admin/")
         who = person and logins.principal_of(request, person, as_operator=as_operator)
+        if person is None and (link := deciding.link_for(request, request.path_info)):
+            person, who = link.owner, deciding.principal_of(link)
         vars(request).update(person=person, who=who)
         try:
             _check_form(request, person)

@@ -62,6 +62,8 @@ class Principal:
     features: frozenset[str] = frozenset()
     signed_in_by: SignInMethod | None = None
     signed_in_at: datetime | None = None
+    # The person came by the link `credential_id`, which opens one confirm page. See `core.auth.deciding`.
+    only_deciding: bool = False
 
     @classmethod
     def system(cls, tenant_id: UUID) -> Self:

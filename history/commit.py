@@ -8,7 +8,7 @@ from core.models import ConfirmationStatus
 from core.principal import Principal
 from history.actions import forgetting, switching
 from history.actions.locks import lock_history
-from history.models import Action, HistoryRequest
+from history.models import Action, HistoryRequest, Message
 
 
 def confirm(who: Principal, request: HistoryRequest, form: Mapping[str, Any]) -> None:
@@ -22,4 +22,5 @@ def confirm(who: Principal, request: HistoryRequest, form: Mapping[str, Any]) ->
     if request.action == Action.KEEP:
         switching.turn_on(who, request.agent_name)
     else:
-        forgetting.forget_chosen(who, request.message_ids)
+        # Not through `visible_to`: a link that is only for deciding may delete what it cannot read.
+        forgetting.forget(who, Message.objects.filter(owner_id=request.owner_id, pk__in=request.message_ids))

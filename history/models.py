@@ -53,6 +53,8 @@ class ScopedQuerySet(OwnedQuerySet[M]):
     def visible_to(self, who: Principal) -> Self:
         """An agent sees what was said to it, outside projects or in its own, while history is on."""
         rows = super().visible_to(who)
+        if who.only_deciding:  # such a link lies in a chat for days, and may be forwarded
+            return rows.none()
         if who.kind is not Actor.AGENT:
             return rows
         if who.mixes_chats:

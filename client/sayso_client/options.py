@@ -131,6 +131,8 @@ class KeyChange(TypedDict, total=False):
 class SignInLinkBody(TypedDict, total=False):
     auto: bool
     locale: str | None
+    only_deciding: bool
+    expires_in: int | None
 
 
 class NewMemory(TypedDict, total=False):

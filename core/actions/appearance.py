@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from core.errors import Invalid
 from core.models import Tenant
-from core.origins import as_origin
+from core.origins import as_app_origin, as_origin
 from core.principal import Principal
 from core.records import audit
 from core.records.activity import CoreActivity
@@ -65,11 +65,13 @@ def _origins(given: Sequence[str]) -> list[str]:
         raise Invalid("app_origins", f"List at most {MOST_ORIGINS} origins.")
     origins = []
     for number, text in enumerate(given, 1):
-        if len(text) > LONGEST_ORIGIN or not (origin := as_origin(text.strip())):
+        origin = as_origin(text.strip()) or as_app_origin(text.strip())
+        if len(text) > LONGEST_ORIGIN or not origin:
             raise Invalid(
                 "app_origins",
                 f"Entry {number} is no origin. Write it as https://app.example.com, with any port, "
-                "and no path or wildcard. An international name goes in its xn-- form.",
+                "and no path or wildcard. An international name goes in its xn-- form. "
+                "For your app's own scheme, write myapp://confirmed, or myapp:// for all of its addresses.",
             )
         origins.append(origin)
     return list(dict.fromkeys(origins))

@@ -32,8 +32,8 @@ class EditAppearance(RowOperation[Tenant]):
             app_origins=forms.CharField(
                 required=False,
                 widget=forms.Textarea({"rows": 3}),
-                help_text="One a line, such as https://app.example.com. The confirm form reports to a "
-                "popup's opener, and follows return_to, only on these.",
+                help_text="One a line, such as https://app.example.com or myapp://confirmed. The confirm "
+                "form reports to a popup's opener, and follows return_to, only on these.",
             ),
             remove_logo=forms.BooleanField(label="Remove the logo", required=False),
             # Last, because the upload handler reads nothing after a file that it refuses.

@@ -191,7 +191,14 @@ def is_local_path(path: str) -> bool:
 
 
 def issue_sign_in_link(
-    who: Principal, person: Person, next_path: str, *, auto: bool = False, locale: str = ""
+    who: Principal,
+    person: Person,
+    next_path: str,
+    *,
+    auto: bool = False,
+    locale: str = "",
+    seconds: int | None = None,
+    only_requests: list[UUID] | None = None,
 ) -> tuple[SignInLink, str]:
     if not Tenant.objects.get(pk=who.tenant_id).sign_in_links:
         raise Forbidden(
@@ -207,7 +214,8 @@ def issue_sign_in_link(
         next_path=next_path,
         auto=auto,
         locale=locale,
-        expires_at=who.now + timedelta(seconds=settings.SAYSO_SIGN_IN_LINK_SECONDS),
+        request_ids=only_requests,
+        expires_at=who.now + timedelta(seconds=seconds or settings.SAYSO_SIGN_IN_LINK_SECONDS),
     )
     audit.record(who, CoreActivity.SIGN_IN_LINK_ISSUED, link)
     return link, secret
@@ -225,9 +233,14 @@ def find_sign_in_link(secret: str) -> SignInLink | None:
     return links.filter(digest=digest_of(secret)).first()
 
 
-def usable_sign_in_links(now: datetime) -> QuerySet[SignInLink]:
+def sign_in_links_in_force() -> QuerySet[SignInLink]:
+    """Those whose owner may sign in by link, whether used or not."""
     may_sign_in = Person.objects.filter(tenant__sign_in_links=True, erasing=False, account__is_active=True)
-    return SignInLink.objects.filter(used_at=None, expires_at__gt=now, owner__in=may_sign_in)
+    return SignInLink.objects.filter(owner__in=may_sign_in)
+
+
+def usable_sign_in_links(now: datetime) -> QuerySet[SignInLink]:
+    return sign_in_links_in_force().filter(used_at=None, expires_at__gt=now)
 
 
 def spend_sign_in_link(link: SignInLink, now: datetime) -> bool:

@@ -47,9 +47,13 @@ def start_login(
     request.session.update({METHOD: method.value, MOMENT: (proved_at or timezone.now()).timestamp()})
     if person is not None:
         request.session[TENANT] = str(person.tenant_id)
-        with in_tenant(person.tenant_id):
-            who = Principal(Actor.PERSON, person.tenant_id, person_id=person.pk)
-            audit.record(who, CoreActivity.PERSON_SIGNED_IN, person, person_id=person.pk, signed_in_by=method)
+        record_sign_in(person, method)
+
+
+def record_sign_in(person: Person, method: SignInMethod) -> None:
+    with in_tenant(person.tenant_id):
+        who = Principal(Actor.PERSON, person.tenant_id, person_id=person.pk)
+        audit.record(who, CoreActivity.PERSON_SIGNED_IN, person, person_id=person.pk, signed_in_by=method)
 
 
 def sign_in_method(request: HttpRequest) -> SignInMethod | None:

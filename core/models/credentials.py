@@ -1,6 +1,7 @@
 """Secrets are stored as digests. These tables say which tenant a request is for, so they precede it."""
 
 from typing import ClassVar
+from urllib.parse import urlsplit
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -94,6 +95,8 @@ class SignInLink(Credential, OwnedRow):
     # Opened at once and never mailed, so its page may submit itself.
     auto = models.BooleanField(db_default=False)
     locale = models.CharField(max_length=35, blank=True, db_default="")
+    # For a link that is only for deciding: the requests that waited on its page when it was made.
+    request_ids = ArrayField(models.UUIDField(), null=True, editable=False)
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True, blank=True)
 
@@ -101,6 +104,15 @@ class SignInLink(Credential, OwnedRow):
 
     class Meta(Credential.Meta):
         indexes = [models.Index(fields=["tenant", "id"], name="link_by_tenant")]
+
+    @property
+    def only_deciding(self) -> bool:
+        return self.request_ids is not None
+
+    @property
+    def page(self) -> str:
+        """The path that it leads to, without the query."""
+        return urlsplit(self.next_path).path
 
 
 class InstallationKey(models.Model):

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from core.ids import new_id
+from core.origins import validate_return_url
 
 WEB_ADDRESS = [URLValidator(schemes=["http", "https"])]
 DAYS = [MinValueValidator(1), MaxValueValidator(36_500)]
@@ -34,7 +35,7 @@ class Tenant(models.Model):
         "return URL",
         max_length=2000,
         blank=True,
-        validators=WEB_ADDRESS,
+        validators=[validate_return_url],
         help_text="Offered as the way back to the application after a decision.",
     )
     oidc_issuer = models.CharField("OIDC issuer", max_length=2000, blank=True, validators=WEB_ADDRESS)

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from core.ids import TAG_DIGITS
 from core.models import Tenant
-from core.origins import origin_of
+from core.origins import origins_admitting
 from core.pages.way_back import WayBack
 
 TENANT_COOKIE = "sayso_tenant"
@@ -27,8 +27,8 @@ def tenant_for(request: HttpRequest, wanted_path: str) -> Tenant | None:
         if name and name.isprintable() and (named := Tenant.objects.filter(name=name).first()):
             return named
     asked = WayBack.asked_in(wanted_path)
-    if origin := asked.opener or origin_of(asked.return_to):
-        registering = list(Tenant.objects.filter(app_origins__contains=[origin])[:2])
+    if origins := origins_admitting(asked.opener or asked.return_to):
+        registering = list(Tenant.objects.filter(app_origins__overlap=list(origins))[:2])
         if len(registering) == 1:
             return registering[0]
     tenants = list(Tenant.objects.all()[:2])

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from django.http import HttpResponseBase
+from django.http import HttpResponseBase, HttpResponseRedirect
+from django.utils.encoding import iri_to_uri
 
 from core.handlers import CONTENT_SECURITY_POLICY
 from core.models import Tenant
-from core.origins import as_origin, origin_of
+from core.origins import as_origin, origin_of, origins_admitting
 
 R = TypeVar("R", bound=HttpResponseBase)
 
@@ -39,7 +40,7 @@ class WayBack:
         asked, registered = cls.asked_in(path), tenant.app_origins if tenant else []
         return cls(
             asked.opener if asked.opener in registered else "",
-            asked.return_to if origin_of(asked.return_to) in registered else "",
+            asked.return_to if origins_admitting(asked.return_to) & set(registered) else "",
             is_consent(path),
         )
 
@@ -50,6 +51,16 @@ class WayBack:
         given = urlencode({name: value for name, value in asked.items() if value})
         return given and f"?{given}"
 
+    @property
+    def _scheme(self) -> str:
+        return self.return_to.partition(":")[0].lower()
+
+    def redirect(self) -> HttpResponseRedirect:
+        """To `return_to`. Django's own redirect would refuse an app's scheme."""
+        response = HttpResponseRedirect("/")
+        response["Location"] = iri_to_uri(self.return_to)
+        return response
+
     def keep_opener(self, response: R) -> R:
         """One answer without this, even a redirect, cuts a popup off from its opener for good."""
         if self.opener or self.is_consent:
@@ -59,7 +70,7 @@ class WayBack:
     def allow_return(self, response: R) -> R:
         """Browsers hold the redirect that answers a form to the `form-action` of the form's page."""
         if self.return_to and not self.opener:
-            widened = f"form-action 'self' {origin_of(self.return_to)}"
+            widened = f"form-action 'self' {origin_of(self.return_to) or f'{self._scheme}:'}"
             response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.replace(
                 "form-action 'self'", widened
             )

@@ -20,7 +20,7 @@ from core.principal import Actor, Principal
 from core.records import audit
 from core.records.activity import CoreActivity
 from core.schemas import TEN_YEARS, AgentName, Exposed, Input, Name, Project, UserId
-from gateway.actions import lifecycle
+from gateway.actions import deciding_links, lifecycle
 
 ProjectPath = Annotated[str, Field(max_length=4096)]
 
@@ -215,6 +215,14 @@ class SignInLinkBody(Input):
     locale: str | None = Field(
         None, pattern=f"^{TAG_PATTERN}$", description="The language of the person's pages, such as `de`."
     )
+    only_deciding: bool = Field(
+        False,
+        description="It opens only the confirm page in `next`, for the requests that wait there now, and "
+        "shows no history. For channels with no web login.",
+    )
+    expires_in: int | None = Field(
+        None, ge=1, description="With `only_deciding`: seconds, up to seven days. By default five minutes."
+    )
 
 
 class SignInLink(TypedDict):
@@ -227,8 +235,11 @@ class SignInLinksEndpoint(Endpoint):
     def post(self, body: SignInLinkBody) -> Answer:
         """A link that signs this user in, once. Give it to the person, never to the agent."""
         person = people.ensure_person(self.who, body.user)
-        link, secret = credentials.issue_sign_in_link(
-            self.who, person, body.next, auto=body.auto, locale=body.locale or ""
+        if body.expires_in and not body.only_deciding:
+            raise Invalid("expires_in", "Only a link with only_deciding can be given another life.")
+        issue = deciding_links.issue if body.only_deciding else credentials.issue_sign_in_link
+        link, secret = issue(
+            self.who, person, body.next, auto=body.auto, locale=body.locale or "", seconds=body.expires_in
         )
         return Answer(self._present(link, secret), 201, {"id": link.pk})
 

@@ -43,7 +43,9 @@ class TenantBody(TenantSettings):
     """An omitted field keeps its value, and an empty one removes it."""
 
     title: str | None = None
-    app_origins: list[str] | None = Field(None, description="Where confirm pages may report or return to.")
+    app_origins: list[str] | None = Field(
+        None, description="Where confirm pages may report or return to: web origins, or `myapp://confirmed`."
+    )
     accent: str | None = Field(None, description="A colour, such as `#0b6b5b`.")
     logo: str | None = Field(None, description="A PNG, JPEG, WebP or GIF file, in base64.")
     agents: dict[AgentName, AgentBody] = Field({}, description="Agents to declare. Others stay as they are.")

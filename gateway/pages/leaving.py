@@ -29,7 +29,7 @@ def after_deciding(request: PageRequest, *, is_done: bool, **more: str) -> HttpR
     """Unless all went as asked, the person stays to read why."""
     way_back = _way_back(request)
     if is_done and way_back.return_to and not way_back.opener:
-        return HttpResponseRedirect(way_back.return_to)
+        return way_back.redirect()
     query = request.GET.copy()
     query.pop("done", None)
     for name, value in (more | ({"done": "1"} if is_done and way_back.opener else {})).items():

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
-from core.auth import credentials, logins
+from core.auth import credentials, deciding, logins
 from core.handlers import changes_login, own_transactions
 from core.models import SignInLink, Tenant
 from core.pages import language, visitors
@@ -48,20 +48,24 @@ def by_link(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _use_link(request: HttpRequest, link: SignInLink) -> HttpResponse:
-    now = timezone.now()
+    now, person = timezone.now(), vars(request)["person"]
     if request.method != "POST" and credentials.usable_sign_in_links(now).filter(pk=link.pk).exists():
         # Anyone can send on a link of their own, so none replaces another person's login unasked.
-        submits_itself = link.auto and vars(request)["person"] in (None, link.owner)
+        submits_itself = link.auto and person in (None, link.owner)
         shown = {"link": link, "tenant": link.tenant, "submits_itself": submits_itself}
         return render(request, "signing_in/link.html", shown)
     if request.method == "POST" and credentials.spend_sign_in_link(link, now):
-        logins.start_login(request, link.owner.account, SignInMethod.LINK, link.owner)
+        if link.only_deciding:
+            deciding.start(request, link)
+        else:
+            logins.start_login(request, link.owner.account, SignInMethod.LINK, link.owner)
         response = arrive(link.tenant, link.next_path)
         language.remember(response, link.locale)
         return response
     context = {
         "link": link,
         "tenant": link.tenant,
+        "may_continue": link.owner == person or link == deciding.link_for(request, link.page),
         "host_url": visitors.host_login_url(link.tenant, link.next_path),
     }
     return render(request, "signing_in/dead_link.html", context, status=HTTPStatus.GONE)

@@ -4,7 +4,9 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from django.test import Client
 
+from core.actions import tenants
 from core.actions.appearance import set_appearance
+from core.errors import Invalid
 from tests.cast import AGENT
 from tests.pages.tabs import words
 
@@ -112,3 +114,43 @@ def test_every_step_of_signing_in_keeps_the_opener_and_only_an_auto_link_submits
     assert [step.status_code for step in steps] == [302, 200, 200, 302, 200]
     assert {step[OPENER_POLICY] for step in steps} == {"unsafe-none"}
     assert browser.get("/me/", {"opener": APP})[OPENER_POLICY] == "same-origin"
+
+
+@pytest.mark.parametrize(
+    ("registered", "back", "source"),
+    [
+        ("MyApp://Confirmed/", "myapp://confirmed?chat=7", "myapp:"),
+        ("myapp://", "myapp://chats/7", "myapp:"),
+        ("com.example.app://", "com.example.app:/done", "com.example.app:"),
+    ],
+)
+def test_return_to_leads_into_an_app_by_its_own_scheme(host, ann, registered, back, source):
+    with host.inside():
+        set_appearance(host.who, app_origins=[registered])
+    browser, path = host.browser("ann"), address(ann.propose("language", "de"), return_to=back)
+
+    assert f"form-action 'self' {source};" in browser.get(path)["Content-Security-Policy"]
+    assert browser.post(path, {"decision": "confirm"})["Location"] == back
+
+
+def test_an_apps_address_that_is_not_registered_gets_no_redirect_and_no_app_is_an_opener(host, ann):
+    with host.inside():
+        set_appearance(host.who, app_origins=["myapp://confirmed"])
+    browser = host.browser("ann")
+    for number, stranger in enumerate(["myapp://pay", "other://confirmed", "myapp://confirmed@pay"]):
+        path = address(ann.propose("nickname", str(number)), opener="myapp://confirmed", return_to=stranger)
+        result = browser.post(path, {"decision": "confirm"}, follow=True)
+        assert (result.status_code, report_in(result)) == (200, None)
+        assert "form-action 'self';" in result["Content-Security-Policy"]
+
+
+def test_a_return_url_may_be_an_apps_but_no_scheme_that_a_browser_runs_or_reads(host, ann):
+    with host.inside():
+        tenants.change_settings(host.who, tenants.checked({"return_url": "myapp://confirmed"}))
+        for scheme in ("javascript", "JavaScript", "vbscript", "data", "file", "blob", "intent", " myapp\t"):
+            with pytest.raises(Invalid):
+                tenants.checked({"return_url": f"{scheme}://a"})
+            with pytest.raises(Invalid):
+                set_appearance(host.who, app_origins=[f"{scheme}://a"])
+    request = ann.save("language", "de")
+    assert 'href="myapp://confirmed"' in host.browser("ann").get(address(request)).text
