@@ -701,6 +701,8 @@ class SignInLinkBody(TypedDict):
     next: NotRequired[str]
     auto: NotRequired[bool]
     locale: NotRequired[str | None]
+    only_deciding: NotRequired[bool]
+    expires_in: NotRequired[int | None]
 
 
 class SimilarMemory(TypedDict):

@@ -3574,6 +3574,16 @@ export interface components {
              * @description The language of the person's pages, such as `de`.
              */
             locale?: string | null;
+            /**
+             * Only Deciding
+             * @description It opens only the confirm page in `next`, for the requests that wait there now, and shows no history. For channels with no web login.
+             */
+            only_deciding?: boolean & unknown;
+            /**
+             * Expires In
+             * @description With `only_deciding`: seconds, up to seven days. By default five minutes.
+             */
+            expires_in?: number | null;
         };
         /**
          * SimilarMemory
@@ -3782,7 +3792,7 @@ export interface components {
             title?: string | null;
             /**
              * App Origins
-             * @description Where confirm pages may report or return to.
+             * @description Where confirm pages may report or return to: web origins, or `myapp://confirmed`.
              */
             app_origins?: string[] | null;
             /**
