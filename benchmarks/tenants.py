@@ -22,7 +22,7 @@ TOKEN = "benchmark"
 # An idle tenant has these rows, and one in so many of the tenants has a webhook.
 ONE_IN = {
     **dict.fromkeys(
-        ["core_tenant", "core_person", "core_agent", "core_session", "core_round", "core_turn"], 1
+        ["core_tenant", "core_person", "core_agent", "core_session", "core_round", "core_queueplace"], 1
     ),
     **dict.fromkeys(["core_event", "core_auditentry", "preferences_proposal", "intentions_intention"], 1),
     "webhooks_webhook": 10,

@@ -7,7 +7,7 @@ from django.contrib import admin
 from core.admin.base import TenantSafeAdmin
 from core.admin.panels import Notice, url_of
 from core.admin.site import site
-from core.models import Event, ExposedChat, IdempotencyRecord, JournalEntry, StoredFile, Turn
+from core.models import Event, ExposedChat, IdempotencyRecord, JournalEntry, QueuePlace, StoredFile
 from core.principal import Principal
 
 
@@ -57,8 +57,8 @@ class JournalEntryAdmin(TenantSafeAdmin[JournalEntry]):
     list_display = ["short_id", "action", "created_at"]
 
 
-@admin.register(Turn, site=site)
-class TurnAdmin(TenantSafeAdmin[Turn]):
+@admin.register(QueuePlace, site=site)
+class QueuePlaceAdmin(TenantSafeAdmin[QueuePlace]):
     in_menu = False
     about = "Who is in line for the background workers. The row without a task is the tenant's own place."
     list_display = ["short_id", "queue", "task", "party_id", "waiting_since"]

@@ -4,10 +4,10 @@ from core.models.confirmations import Confirmation, ConfirmationQuerySet, Confir
 from core.models.credentials import HostKey, InstallationKey, PersonalKey, SessionToken, SignInLink
 from core.models.files import StoredFile
 from core.models.people import Account, Group, Person
+from core.models.queue_places import QueuePlace
 from core.models.records import AuditEntry, Event, IdempotencyRecord, JournalEntry
 from core.models.sessions import ExposedChat, Round, Session
 from core.models.tenants import Tenant
-from core.models.turns import Turn
 
 __all__ = [
     "Account",
@@ -29,6 +29,7 @@ __all__ = [
     "OwnedRow",
     "Person",
     "PersonalKey",
+    "QueuePlace",
     "Round",
     "Session",
     "SessionToken",
@@ -37,5 +38,4 @@ __all__ = [
     "Tenant",
     "TenantQuerySet",
     "TenantRow",
-    "Turn",
 ]

@@ -1,7 +1,7 @@
 """Background work. The row is the job, and Celery only wakes a worker.
 
 A woken worker takes one job: not the one that the message names, but that of whoever's turn it is
-(`core.services.turns`). It claims the row with a short lease and keeps it by a heartbeat. If the worker or
+(`core.services.fair_queue`). It claims the row with a short lease and keeps it by a heartbeat. If the worker or
 the message is lost, the lease runs out and the sweep wakes another.
 """
 
@@ -28,7 +28,7 @@ from core.errors import Unavailable
 from core.models.base import Leased
 from core.monitoring import log_context, tracing
 from core.principal import Principal
-from core.services import disk, turns, valkey
+from core.services import disk, fair_queue, valkey
 
 logger = logging.getLogger(__name__)
 L = TypeVar("L", bound=Leased)
@@ -83,7 +83,7 @@ class Kind(Generic[L]):
 
     def enqueue(self, tenant_id: UUID, party_id: UUID, row_id: UUID) -> None:
         """Call this in the transaction that makes the row wait."""
-        turns.join(tenant_id, self.queue, self.task, party_id)
+        fair_queue.join(tenant_id, self.queue, self.task, party_id)
         wake(self.task, tenant_id, row_id, queue=self.queue)
 
     def work(self, tenant_id: UUID, row_id: UUID) -> None:
@@ -108,7 +108,7 @@ class Kind(Generic[L]):
         lost = self.lost(who.now).filter(tenant_id=who.tenant_id)
         with in_tenant(who.tenant_id):
             for party_id in lost.values_list(self.party, flat=True).order_by(self.party).distinct():
-                turns.join(who.tenant_id, self.queue, self.task, party_id)
+                fair_queue.join(who.tenant_id, self.queue, self.task, party_id)
             for row_id in lost.values_list("pk", flat=True)[:RESEND_BATCH]:
                 # The next sweep sends it again, so copies need not pile up behind a long queue.
                 wake(self.task, who.tenant_id, row_id, queue=self.queue, expires=60)
@@ -165,21 +165,21 @@ def _serve_next(queue: str) -> bool:
     place, lease = chosen
     _attempt(_kinds[place.task], lease)
     with transaction.atomic():
-        turns.send_to_back(place)  # again, behind whoever has come since
+        fair_queue.send_to_back(place)  # again, behind whoever has come since
     return True
 
 
-def _choose(queue: str) -> tuple[turns.Place, Lease[Any]] | None:
+def _choose(queue: str) -> tuple[fair_queue.Place, Lease[Any]] | None:
     tasks = [kind.task for kind in _kinds.values() if kind.queue == queue]
-    while place := turns.first(queue, tasks):
+    while place := fair_queue.first(queue, tasks):
         kind = _kinds[place.task]
         with in_tenant(place.tenant_id):
             lease = _claim(kind, place.tenant_id, **{kind.party: place.party_id})
         with transaction.atomic():
             if lease is None:
-                turns.leave(place)
+                fair_queue.leave(place)
                 continue
-            turns.send_to_back(place)  # so that other workers serve somebody else meanwhile
+            fair_queue.send_to_back(place)  # so that other workers serve somebody else meanwhile
         return place, lease
     return None
 

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Count, Min
 
 from core.database.tenancy import in_tenant
-from core.models import Turn
+from core.models import QueuePlace
 from core.services import jobs
 
 
@@ -23,7 +23,7 @@ class Wait(NamedTuple):
 def waits(now: datetime) -> Iterator[Wait]:
     """Of each tenant and queue, the jobs that no worker holds. Only those who are in line can have any."""
     in_line: defaultdict[tuple[UUID, str], list[tuple[str, datetime]]] = defaultdict(list)
-    places = Turn.objects.filter(task__in=jobs.kinds()).values_list("tenant_id", "queue", "task")
+    places = QueuePlace.objects.filter(task__in=jobs.kinds()).values_list("tenant_id", "queue", "task")
     for tenant_id, queue, task, joined_at in places.annotate(joined_at=Min("created_at")):
         in_line[tenant_id, queue].append((task, joined_at))
     for (tenant_id, queue), tasks in in_line.items():

@@ -267,7 +267,7 @@ ADMIN_MODELS = {
     "core/round": ("operator", {}),
     "core/auditentry": ("operator", {}),
     "core/storedfile": ("operator", {}),
-    "core/turn": ("operator", {}),
+    "core/queueplace": ("operator", {}),
     "core/event": ("operator", {}),
     "core/exposedchat": ("operator", {}),
     "core/idempotencyrecord": ("operator", {}),

@@ -97,7 +97,7 @@ def test_exports_and_erasures_need_no_parsing_worker(host, ann, bob):
 def test_work_whose_messages_were_lost_is_still_shared_fairly(ann, bob, parsed, sql, minutes_pass):
     upload(ann, 3)
     upload(bob)
-    sql("DELETE FROM core_turn")
+    sql("DELETE FROM core_queueplace")
     valkey.client().flushall()
     minutes_pass(1)
 

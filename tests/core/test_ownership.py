@@ -112,7 +112,7 @@ def test_only_what_is_read_before_the_tenant_is_known_lies_outside_row_security(
     assert {model.__name__ for model in our_models() if model._meta.db_table in open_tables} == {
         *("Tenant", "Account", "Person"),
         *("HostKey", "PersonalKey", "SessionToken", "SignInLink", "InstallationKey"),
-        "Turn",
+        "QueuePlace",
     }
 
 

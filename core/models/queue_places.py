@@ -8,8 +8,8 @@ from core.models.base import TenantQuerySet, TenantRow
 WHOLE_TENANT = UUID(int=0)
 
 
-class Turn(TenantRow):
-    """A place in the line for one queue's workers; see `core.services.turns`.
+class QueuePlace(TenantRow):
+    """A place in the line for one queue's workers; see `core.services.fair_queue`.
 
     A party has one for as long as it may have work waiting. A tenant keeps its own, under `WHOLE_TENANT`.
     """
