@@ -13,7 +13,8 @@ from core.ids import new_id
 from core.models.queue_places import WHOLE_TENANT
 
 _JOIN = """
-    INSERT INTO core_queueplace AS place (id, tenant_id, queue, task, party_id, created_at, waiting_since, calls)
+    INSERT INTO core_queueplace AS place
+        (id, tenant_id, queue, task, party_id, created_at, waiting_since, calls)
     VALUES ($1::uuid, $2::uuid, $3::text, $4::text, $5::uuid, now(), clock_timestamp(), 0)
     ON CONFLICT (queue, tenant_id, party_id, task) DO UPDATE SET
 """

@@ -1,8 +1,8 @@
 """Background work. The row is the job, and Celery only wakes a worker.
 
 A woken worker takes one job: not the one that the message names, but that of whoever's turn it is
-(`core.services.fair_queue`). It claims the row with a short lease and keeps it by a heartbeat. If the worker or
-the message is lost, the lease runs out and the sweep wakes another.
+(`core.services.fair_queue`). It claims the row with a short lease and keeps it by a heartbeat. If the
+worker or the message is lost, the lease runs out and the sweep wakes another.
 """
 
 import json

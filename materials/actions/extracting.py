@@ -129,8 +129,7 @@ def _build(material: Material, outcome: Extracted | Failed) -> tuple[Extraction,
         material_id=material.pk,
         parser=parser.name if parser else "",
         parser_version=parser.version if parser else "",
-        gaps=[{"code": gap.code, "where": gap.where} for gap in outcome.gaps],
-        gap_members=[gap.member for gap in outcome.gaps],
+        named_gaps=[{"code": gap.code, "where": gap.where, "member": gap.member} for gap in outcome.gaps],
     )
     if isinstance(outcome, Failed):
         extraction.status = ParseStatus.FAILED

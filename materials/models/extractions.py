@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from pgvector.django import VectorField
@@ -5,6 +7,11 @@ from pgvector.django import VectorField
 from core.models import TenantQuerySet, TenantRow
 from core.models.base import Leased
 from materials.models.materials import Material, ParseStatus
+
+
+def without_names(gaps: list[dict[str, str]]) -> list[dict[str, str]]:
+    """What was not read, in none of the file's own words."""
+    return [{"code": gap["code"], "where": gap["where"]} for gap in gaps]
 
 
 class Extraction(TenantRow, Leased):
@@ -17,9 +24,8 @@ class Extraction(TenantRow, Leased):
     status = models.CharField(max_length=16, choices=ParseStatus)
     failure_code = models.CharField(max_length=16, blank=True)
     failure_message = models.TextField(blank=True)
-    gaps = models.JSONField(default=list)
-    # For each gap, the name of the archive member or attachment that it lies in. Only the owner sees these.
-    gap_members = models.JSONField(default=list, db_default=[])
+    # Each gap with the name of the archive member or attachment that it lies in. Only the owner sees those.
+    named_gaps = models.JSONField(default=list)
     notes = models.JSONField(default=list)
     sections = models.JSONField(default=list)
     recognised = models.BooleanField(
@@ -33,7 +39,7 @@ class Extraction(TenantRow, Leased):
     context_lengths = models.BinaryField(default=bytes, db_default=b"")
     keyword_index = models.BinaryField(default=bytes)
     embedded_with = models.CharField(max_length=200, blank=True)
-    # The first passage that is indexed without its context, as all are that an earlier release stored.
+    # The first passage that a worker has yet to index with its context. A migration would take too long.
     stale_from = models.PositiveIntegerField(null=True, blank=True, default=None, db_default=0)
 
     objects = TenantQuerySet.as_manager()
@@ -62,6 +68,10 @@ class Extraction(TenantRow, Leased):
             models.Index(fields=["tenant", "id"], name="extraction_by_tenant"),
             models.Index(fields=["tenant"], condition=Q(version__gt=1), name="later_extractions"),
         ]
+
+    @property
+    def gaps(self) -> list[Any]:
+        return without_names(self.named_gaps)
 
 
 class Passage(TenantRow):

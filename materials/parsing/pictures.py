@@ -122,7 +122,7 @@ def recognise(render: Callable[[], "Image"], draft: Draft, where: str, *, page: 
 
 
 def is_plain(image: "Image") -> bool:
-    """A flat or shaded ground, or a bar with an outline: nothing in it could be a letter."""
+    """A flat or shaded background, or a bar with an outline: nothing in it could be a letter."""
     from PIL import Image, ImageChops
 
     image = image.convert("RGBA")
@@ -132,7 +132,7 @@ def is_plain(image: "Image") -> bool:
     width, height = image.size
     if width < 3:
         return False  # Too few pixels to judge by.
-    # On two grounds, since transparent pictures have dark letters or light ones.
+    # On two backgrounds, since transparent pictures have dark letters or light ones.
     for colour in ("white", "black"):
         shown = Image.alpha_composite(Image.new("RGBA", image.size, colour), image).convert("RGB")
         steps = ImageChops.difference(

@@ -11,6 +11,7 @@ from core.actions import exposure
 from core.database import prepared
 from core.principal import Principal
 from materials.models import Authorisation, Collection, Extraction, Lifetime, Material, ParseStatus
+from materials.models.extractions import without_names
 from materials.reading import spans
 from materials.reading.spans import Span
 
@@ -36,13 +37,17 @@ class ExtractionRow(NamedTuple):
     version: int
     status: str
     failure_code: str
-    gaps: list[Any]
+    named_gaps: list[dict[str, str]]
     recognised: bool
     guess_is_doubtful: bool
     characters: int
     embedded_with: str
     passage_ends: bytes
     context_lengths: bytes
+
+    @property
+    def gaps(self) -> list[Any]:
+        return without_names(self.named_gaps)
 
 
 @dataclass(eq=False, slots=True)

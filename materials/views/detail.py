@@ -1,4 +1,3 @@
-from itertools import zip_longest
 from uuid import UUID
 
 from django.conf import settings
@@ -59,8 +58,8 @@ def detail(request: PageRequest, material_id: UUID) -> HttpResponse:
 def _gaps(extraction: Extraction, *, owned: bool) -> list[tuple[str, StrOrPromise]]:
     """Where each lies, and why. The owner knows a member of an archive by its name, not its number."""
     return [
-        (place_in_words(gap["where"], member if owned else ""), why_unread(gap["code"]))
-        for gap, member in zip_longest(extraction.gaps, extraction.gap_members)
+        (place_in_words(gap["where"], gap["member"] if owned else ""), why_unread(gap["code"]))
+        for gap in extraction.named_gaps
     ]
 
 

@@ -1,5 +1,7 @@
 import gzip
+import json
 import re
+from importlib import import_module
 from io import StringIO
 
 import pytest
@@ -60,6 +62,21 @@ def test_a_gap_does_not_give_a_members_name_to_hosts_or_agents(host, ann):
     assert (
         host.get(f"/materials/{material['id']}")["gaps"] == ann.round(material)["checks"][0]["gaps"] == gaps
     )
+
+
+@pytest.mark.parametrize(("stored", "names"), [('["a.gz", "b.gz"]', ["a.gz", "b.gz"]), ("[]", ["", ""])])
+def test_an_upgrade_keeps_each_gap_with_its_members_name(host, ann, sql, stored, names):
+    material = ann.upload(zip_of({"a.txt": "Text", "a.gz": gzip.compress(b""), "b.gz": gzip.compress(b"")}))
+    gaps = host.get(f"/materials/{material['id']}")["gaps"]
+    sql("UPDATE materials_extraction SET named_gaps = %s", [json.dumps(gaps)])
+    sql(
+        f"ALTER TABLE materials_extraction ADD gap_members jsonb DEFAULT '{stored}';"
+        + import_module("materials.migrations.0016_named_gaps").NAME_GAPS
+        + "; ALTER TABLE materials_extraction DROP gap_members"
+    )
+
+    named = [gap | {"member": name} for gap, name in zip(gaps, names, strict=True)]
+    assert sql("SELECT named_gaps FROM materials_extraction") == [(named,)]
 
 
 def test_the_command_reparses_only_what_an_older_parser_read(host, ann):

@@ -46,7 +46,7 @@ class WordStyles:
         found = () if styles is None else styles.iterfind("{*}style")
         self._styles = {attribute(style, "styleId"): style for style in found}
         self._looks: dict[tuple[str, str], Look] = {}
-        self._has_ground: bool | None = None
+        self._has_background: bool | None = None
 
     def lineage(self, style_id: str) -> list[Element]:
         """A style, and then those that it is based on."""
@@ -76,12 +76,12 @@ class WordStyles:
             return True
         if setting(properties, "color").upper() != "FFFFFF":
             return False
-        if self._has_ground is None:
-            self._has_ground = any(map(_lies_behind_text, properties.getroottree().iter()))
+        if self._has_background is None:
+            self._has_background = any(map(_lies_behind_text, properties.getroottree().iter()))
         paragraph = next(properties.iterancestors("{*}p"), properties)
         shaded = [paragraph, *self.lineage(paragraph_style), *self.lineage(setting(properties, "rStyle"))]
         return not (
-            self._has_ground
+            self._has_background
             or next(properties.iterancestors("{*}tc", "{*}txbxContent"), None) is not None
             or any(_is_coloured(one) for holder in shaded for one in holder.iter("{*}shd", "{*}highlight"))
         )

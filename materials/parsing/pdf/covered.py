@@ -79,9 +79,9 @@ def _core(box: Box) -> Box:
 
 
 @lru_cache(maxsize=1024)
-def _are_alike(ground: Colour | None, ink: Colour) -> bool:
-    return ground is not None and all(
-        abs(one - other) < FAINT for one, other in zip(ground, ink, strict=True)
+def _are_alike(background: Colour | None, ink: Colour) -> bool:
+    return background is not None and all(
+        abs(one - other) < FAINT for one, other in zip(background, ink, strict=True)
     )
 
 

@@ -7,7 +7,7 @@ from materials.parsing.pdf.geometry import NEAR, Box
 from materials.parsing.pdf.pieces import Run, rows_of
 from materials.parsing.pdf.rules import Rules
 from materials.parsing.pdf.shapes import Kind, Shape
-from materials.parsing.pdf.text_layer import TURNS, TextLayer
+from materials.parsing.pdf.text_layer import ROTATIONS, TextLayer
 
 
 def read(layer: TextLayer, shapes: list[Shape], annotated: list[Box], page: Box) -> tuple[str, bool]:
@@ -16,7 +16,7 @@ def read(layer: TextLayer, shapes: list[Shape], annotated: list[Box], page: Box)
         return text_of(layer.runs), False
     direction = max(layer.runs, key=lambda one: _length(layer.runs[one]))
     if direction:
-        turn = TURNS[direction]
+        turn = ROTATIONS[direction]
         shapes = [shape._replace(box=shape.box.turned(*turn)) for shape in shapes]
         annotated, page = [box.turned(*turn) for box in annotated], page.turned(*turn)
     rules = Rules(shapes)

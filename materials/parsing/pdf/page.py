@@ -87,7 +87,7 @@ class PageContent:
         self.has_annotations = False
         objects = (raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page)))
         self._survey(list(objects), None, ())
-        layer = TextLayer(page, self._has_ground)
+        layer = TextLayer(page, self._has_background)
         self._links: list[tuple[str, Box]] = []
         self._struck_by_hand: list[Box] = []
         self._annotated: list[Box] = []
@@ -183,7 +183,7 @@ class PageContent:
         bitmap = raw.FPDFImageObj_GetRenderedBitmap(self._page.pdf, self._page, image)
         return bool(bitmap) and is_plain(pdfium.PdfBitmap.from_raw(bitmap).to_pil())
 
-    def _has_ground(self, box: Box) -> bool:
+    def _has_background(self, box: Box) -> bool:
         """Whether anything here could show white text, or be what invisible text transcribes."""
         return any((one.is_coloured or one.kind is Kind.OTHER) and one.box.meets(box) for one in self._shapes)
 

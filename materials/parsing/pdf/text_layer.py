@@ -29,7 +29,7 @@ WORD = re.compile(r"[^ ]+")
 LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 # Text is read in this many directions, so that a scan's slight skew makes no new one.
 DIRECTIONS = 24
-TURNS = [
+ROTATIONS = [
     (math.cos(n * math.tau / DIRECTIONS), math.sin(n * math.tau / DIRECTIONS)) for n in range(DIRECTIONS)
 ]
 UNREADABLE_SIZE = 1.5
@@ -43,11 +43,11 @@ KERNING = 0.5
 class TextLayer:
     """`runs` holds the visible text by its direction, and `unseen` the text that a reader is not shown."""
 
-    def __init__(self, page: pdfium.PdfPage, has_ground: Callable[[Box], bool]) -> None:
+    def __init__(self, page: pdfium.PdfPage, has_background: Callable[[Box], bool]) -> None:
         self._layer = page.get_textpage()
         self._raw = ctypes.byref(self._layer.raw.contents)
         self._owner: Callable[[int], int | None] = partial(calls.text_object, self._raw)
-        self._has_ground = has_ground
+        self._has_background = has_background
         self._page_box = page.get_bbox()
         self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
@@ -57,7 +57,7 @@ class TextLayer:
         self._to_colour = tuple(map(ctypes.byref, self._colour))
         self._fonts: dict[int | None, str] = {}
         self._widths: defaultdict[str, dict[str, float]] = defaultdict(lambda: {" ": SPACE_WIDTH})
-        self._cos, self._sin = TURNS[0]
+        self._cos, self._sin = ROTATIONS[0]
         # Each run's font and the address of its text object, by its `order`.
         self._sources: dict[int, tuple[str, int | None]] = {}
         self.characters = self._characters()
@@ -117,7 +117,7 @@ class TextLayer:
 
     def part_at(self, direction: int, walls: Callable[[Run], list[float]]) -> None:
         """Cut each run where an upright rule passes between two of its characters."""
-        self._cos, self._sin = TURNS[direction]
+        self._cos, self._sin = ROTATIONS[direction]
         for run in list(self.runs[direction]):
             places = walls(run)
             if bisect(places, run.left + 1) < bisect(places, run.right - 1):
@@ -132,7 +132,7 @@ class TextLayer:
 
     def _directions(self) -> Iterator[list[Run]]:
         for direction, runs in self.runs.items():
-            self._cos, self._sin = TURNS[direction]
+            self._cos, self._sin = ROTATIONS[direction]
             yield runs
 
     def _inked(self, run: Run) -> list[int]:
@@ -203,7 +203,7 @@ class TextLayer:
         size = calls.font_size(self._raw, start)
         turn = math.atan2(matrix.b, matrix.a) + math.pi * (size < 0)
         direction = round(turn / math.tau * DIRECTIONS) % DIRECTIONS
-        self._cos, self._sin = TURNS[direction]
+        self._cos, self._sin = ROTATIONS[direction]
         baseline = self._y.value * self._cos - self._x.value * self._sin
         box = self._box(start)
         size = abs(size * (matrix.d * self._cos - matrix.c * self._sin))
@@ -283,7 +283,7 @@ class TextLayer:
         if mode == raw.FPDF_TEXTRENDERMODE_FILL and calls.fill_colour(self._raw, index, *self._to_colour):
             red, green, blue, opacity = self._colour
             is_blank = not opacity.value or (red.value >= WHITE and min(green.value, blue.value) >= WHITE)
-        return is_blank and not self._has_ground(box)
+        return is_blank and not self._has_background(box)
 
     def _font(self, item: ctypes.c_void_p) -> str:
         if (key := calls.font(item)) not in self._fonts:

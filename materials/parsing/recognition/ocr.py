@@ -59,8 +59,8 @@ def _on_plain_ground(image: Image.Image) -> Image.Image:
         return image.convert("RGB")
     image = image.convert("RGBA")
     visible = np.asarray(image.convert("L"))[np.asarray(image.getchannel("A")) > 127]
-    ground = Image.new("RGBA", image.size, "black" if visible.size and visible.min() > 200 else "white")
-    return Image.alpha_composite(ground, image).convert("RGB")
+    background = Image.new("RGBA", image.size, "black" if visible.size and visible.min() > 200 else "white")
+    return Image.alpha_composite(background, image).convert("RGB")
 
 
 def _strips(image: Image.Image) -> Iterator[Image.Image]:
