@@ -25,7 +25,7 @@ from core.models import Agent, AuditEntry, Confirmation, ConfirmationQuerySet, O
 from core.models.grants import UserGrant
 from core.models.records import Activity
 from core.principal import Principal
-from core.records.activity_rows import Feed, Subject
+from core.records.activity_rows import Feed, Subject, Wording
 from core.records.personal_data import Part
 from core.records.receipts import Deleted
 from core.tools import Tool
@@ -211,8 +211,10 @@ class Domain:
     # The features of an agent that a personal key has only if its owner ticks these words.
     opt_ins: Mapping[str, StrOrPromise] = field(default_factory=dict)
 
-    # Its wording. Routine actions come with every reply, so the activity page shows them only on request.
+    # Its audited actions, and the activity page's sentences for them; one that has none goes by its label.
     activity: Iterable[Activity] = ()
+    activity_wording: Mapping[Any, Wording] = field(default_factory=dict)
+    # These come with every reply, so that page shows them only on request.
     routine_activity: Collection[Activity] = ()
     # For those of a page's entries that it knows: each with what it is about.
     describe_activity: Callable[[Principal, Sequence[AuditEntry]], Iterable[tuple[AuditEntry, Subject]]] = (

@@ -17,6 +17,7 @@ DOMAIN = Domain(
     name="gateway",
     activity=[*CoreActivity, *RoundActivity],
     routine_activity=activity.ROUTINE,
+    activity_wording=activity_rows.WORDING,
     describe_activity=activity_rows.describe,
     receipt_wording={
         "sessions": ngettext_lazy("%d conversation record", "%d conversation records"),

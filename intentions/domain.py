@@ -18,6 +18,7 @@ DOMAIN = Domain(
     confirmation_kinds=[IntentionKind()],
     activity=activity.IntentionActivity,
     routine_activity=activity.ROUTINE,
+    activity_wording=activity_rows.WORDING,
     describe_activity=activity_rows.describe,
     receipt_wording={"intentions": ngettext_lazy("%d follow-up", "%d follow-ups")},
     export=personal_data.export,

@@ -37,6 +37,7 @@ DOMAIN = Domain(
     readings=MaterialReadings(),
     activity=activity.MaterialActivity,
     routine_activity=activity.ROUTINE,
+    activity_wording=activity_rows.WORDING,
     describe_activity=activity_rows.describe,
     activity_feeds=activity_rows.feeds,
     receipt_wording={

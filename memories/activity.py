@@ -1,22 +1,20 @@
 """What the audit trail records about memories."""
 
-from django.utils.translation import gettext_lazy as _
-
 from core.models.records import Activity
 
 
 class MemoryActivity(Activity):
-    PROPOSED = "memory.created", _("Memory proposed")
-    CONFIRMED = "memory.confirmed", _("Request about a memory confirmed")
-    DECLINED = "memory.declined", _("Request about a memory declined")
-    EXPIRED = "memory.expired", _("Request about a memory expired")
-    STALE = "memory.stale", _("Request about a memory went out of date")
-    SUPERSEDED = "memory.superseded", _("Request about a memory replaced")
-    WITHDRAWN = "memory.withdrawn", _("Request about a memory withdrawn")
-    SAVED = "memory.saved", _("Memory saved")
-    CHANGED = "memory.changed", _("Memory changed")
-    FORGOTTEN = "memory.forgotten", _("Memory forgotten")
-    LAPSED = "memory.lapsed", _("Memory reached its end date")
+    PROPOSED = "memory.created", "Memory proposed"
+    CONFIRMED = "memory.confirmed", "Request about a memory confirmed"
+    DECLINED = "memory.declined", "Request about a memory declined"
+    EXPIRED = "memory.expired", "Request about a memory expired"
+    STALE = "memory.stale", "Request about a memory went out of date"
+    SUPERSEDED = "memory.superseded", "Request about a memory replaced"
+    WITHDRAWN = "memory.withdrawn", "Request about a memory withdrawn"
+    SAVED = "memory.saved", "Memory saved"
+    CHANGED = "memory.changed", "Memory changed"
+    FORGOTTEN = "memory.forgotten", "Memory forgotten"
+    LAPSED = "memory.lapsed", "Memory reached its end date"
 
 
 ROUTINE = frozenset({MemoryActivity.CONFIRMED})

@@ -81,7 +81,12 @@ def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form:
         done = MemoryActivity.SAVED
         if replaced := [one.pk for one in (target, twin) if one]:
             forgetting.forget(who, Memory.objects.filter(pk__in=replaced), with_notes=False)
-    audit.record(who, done, memory, proposal=proposal.pk, audience=proposal.audience, pinned=proposal.pinned)
+    terms = {
+        "audience": proposal.audience,
+        "pinned": proposal.pinned,
+        "reworded": memory.text != proposal.text,
+    }
+    audit.record(who, done, memory, proposal=proposal.pk, batch=proposal.batch_id, **terms)
     events.publish(who, "memory.saved", memory.owner_id, memory.pk)
 
 

@@ -17,7 +17,9 @@ DOMAIN = Domain(
     confirmation_kinds=[MemoryKind()],
     activity=activity.MemoryActivity,
     routine_activity=activity.ROUTINE,
+    activity_wording=activity_rows.WORDING,
     describe_activity=activity_rows.describe,
+    activity_feeds=activity_rows.feeds,
     receipt_wording={
         "memories": ngettext_lazy("%d memory", "%d memories"),
         "memory_proposals": ngettext_lazy("%d proposed memory", "%d proposed memories"),

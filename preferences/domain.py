@@ -17,7 +17,9 @@ DOMAIN = Domain(
     notes=[ProposalNotes()],
     activity=activity.PreferenceActivity,
     routine_activity=activity.ROUTINE,
+    activity_wording=activity_rows.WORDING,
     describe_activity=activity_rows.describe,
+    activity_feeds=activity_rows.feeds,
     receipt_wording={
         "preferences": ngettext_lazy("%d preference", "%d preferences"),
         "proposals": ngettext_lazy("%d proposal", "%d proposals"),

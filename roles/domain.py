@@ -6,6 +6,7 @@ DOMAIN = Domain(
     name="roles",
     routes=api.urlpatterns,
     activity=activity.RoleActivity,
+    activity_wording=activity.WORDING,
     routine_activity=activity.ROUTINE,
     export=personal_data.export,
     erase=personal_data.erase,

@@ -11,7 +11,7 @@ from core.principal import Actor, Principal
 
 
 class Activity(models.TextChoices):
-    """The base of each app's audited actions. A value is stored for good; a label is what people read."""
+    """The base of each app's audited actions. A value is stored for good; a label is what operators read."""
 
 
 class AuditQuerySet(TenantQuerySet["AuditEntry"]):

@@ -17,6 +17,8 @@ def record(
     who: Principal, action: Activity, target: models.Model, *, person_id: UUID | None = None, **details: Any
 ) -> None:
     """Note that `who` did `action` to `target`. The entry appears in the activity of the target's owner."""
+    if batch_id := getattr(target, "batch_id", None):
+        details["batch"] = batch_id
     statements.insert(
         entry(
             who,
@@ -35,6 +37,8 @@ def entry(
     """An unsaved entry, for actions that have only an id or that write many at once."""
     if who.kind is Actor.PERSONAL_KEY:
         details["through"] = who.credential_id
+    elif who.mixes_chats:
+        details["session"] = who.session_id  # which leads to the application that acted
     return AuditEntry(
         tenant_id=who.tenant_id,
         created_at=who.now,

@@ -48,7 +48,7 @@ def test_an_operator_reads_what_its_owner_shared_with_them_until_it_is_revoked(h
     owner.post(f"{mine}/share", {"operator": host.person("olga").pk})
     assert f"{PRIVATE} text" in operator.get(f"{theirs}/change/").text
     latest = owner.get("/me/activity/").context["rows"][0]
-    assert (latest.what, latest.details) == ("File’s text viewed", ["an administrator (olga)"])
+    assert latest["sentence"] == "<bdi>An administrator (olga)</bdi> viewed 1 file."
     owner.post(f"{mine}/revoke/{host.person('olga').pk}")
     assert PRIVATE not in operator.get(f"{theirs}/change/").text
 

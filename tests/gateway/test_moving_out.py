@@ -37,6 +37,6 @@ def test_one_command_exports_each_person_of_a_tenant_into_a_new_folder(host, oth
         "ann": [True, True, False],
         "../bob": [False, False, True],
     }
-    assert "Export downloaded" in host.browser("ann").get("/me/activity/").text
+    assert "downloaded an export of your data" in host.browser("ann").get("/me/activity/").text
     with pytest.raises(CommandError, match="exists already"):
         call_command("export_people", "--tenant=acme", folder)

@@ -36,7 +36,7 @@ def test_activity_credits_the_application_with_what_it_did(host, chat):
     chat.connect(ann := host.browser("ann")).call("memory_propose", text="Sails.")
     rows = ann.get("/me/activity/?show=all").text.split("<li")
     assert not any("a personal key" in row for row in rows)
-    assert any("Sails." in row and "Chatter" in row for row in rows)
+    assert any("Sails." in row and "Chatter (chat.example)</bdi> proposed" in row for row in rows)
 
 
 def test_a_client_that_opens_links_is_asked_to_open_the_form_and_the_tool_runs_once(host, chat):

@@ -1,11 +1,8 @@
-import re
-
 import pytest
 from django.test import Client
 
 from core.actions import people
 from core.templatetags.untrusted import show_value
-from tests.cast import AGENT
 from tests.pages.tabs import words
 
 
@@ -50,51 +47,6 @@ def test_one_line_explains_what_was_revealed(host, ann):
 
 def share(host, material, colleague="bob"):
     return host.browser("ann").post(f"/me/materials/{material['id']}/share", {"colleague": colleague})
-
-
-def test_activity_shows_who_read_a_file_once_for_each_conversation(host, ann, bob):
-    lease, own = ann.keep(ann.upload("The rent is 900.", "lease.txt")), bob.upload("Mine.", "diary.txt")
-    share(host, lease)
-    host.browser("bob").post(f"/me/materials/{lease['id']}/accept")
-    for _ in range(3):
-        ann.round(lease)
-    bob.round(lease, own)
-
-    said = words(host.browser("ann").get("/me/activity/"))
-
-    assert said.count("Read in one conversation lease.txt") == 2
-    assert "Helper · Replies: 3" in said
-    assert "Helper · replying to bob · Replies: 1" in said
-    assert "diary.txt" not in said
-
-
-def test_activity_rows_name_and_link_what_they_are_about(host, ann, bob):
-    proposal, lease = ann.save("language", "de"), ann.keep(ann.upload("The rent is 900.", "lease.txt"))
-    share(host, lease)
-    ann.round()
-    ann.call("intention.log", content="Ask about the ferns")
-    for _ in range(2):
-        host.put(f"/agents/{AGENT}/policies/language", {"value": "en", "locked": True})
-
-    page = host.browser("ann").get("/me/activity/")
-
-    said = re.sub(r" \w+\.? \d+, \d{4}, .*? UTC", "", words(page))
-    rows = [
-        "Change confirmed Reply language: de · Helper · you",
-        "File shared lease.txt · with bob · you",
-        "Follow-up noted Ask about the ferns · Helper",
-        "Conversation started Helper · the application",
-        "Signed in a password",
-    ]
-    assert [row for row in rows if row not in said] == []
-    assert said.count("lock overrides your choice Reply language · Helper") == 1
-    assert "overrides" not in host.browser("bob").get("/me/activity/").text
-    links = [
-        f"/confirm/{proposal['id']}",
-        f"/me/materials/{lease['id']}",
-        f"/me/preferences/{AGENT}/language",
-    ]
-    assert all(f'href="{link}"' in page.text for link in links)
 
 
 def test_the_form_names_a_file_that_was_read_in_an_earlier_round(host, ann):

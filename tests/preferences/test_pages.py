@@ -127,7 +127,7 @@ def test_small_things_on_the_edit_page(host, ann):
     own = browser.post(f"{EDIT}/nickname", {"value": " Annie \r\n"})["Location"]
     assert host.get(own.replace("confirm", "confirmations"))["new_value"] == "Annie"
     for page in (browser.post(own, {"decision": "decline"}, follow=True), browser.get("/me/activity/")):
-        assert ("Cancelled" in page.text, "eclined" in page.text) == (True, False)
+        assert ("cancelled" in page.text.lower(), "eclined" in page.text) == (True, False)
 
 
 def test_an_old_confirmation_says_what_was_decided_when_and_what_holds_now(host, ann):
