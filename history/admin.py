@@ -28,8 +28,7 @@ MODES = {
 @admin.register(Message, site=site)
 class MessageAdmin(TenantSafeAdmin[Message]):
     about = "What people have said to agents with chat history. Only they and that agent see the words."
-    list_display = ["short_id", "owner", "agent_name", "said_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when", "agent_name", "said_at"]
     search_fields = ["owner__external_id", "id__exact"]
     search_help_text = "A user id, or a message's id."
     details = ["project", "session_id", "round_id", "created_at"]
@@ -44,8 +43,7 @@ class ChoiceAdmin(TenantSafeAdmin[Choice]):
     about = (
         "People's own yes or no to chat history. Only they can change it. Without an agent, it is for all."
     )
-    list_display = ["short_id", "owner", "agent_name", "is_on"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when", "agent_name", "is_on"]
     search_fields = ["owner__external_id"]
 
 
@@ -53,7 +51,7 @@ class ChoiceAdmin(TenantSafeAdmin[Choice]):
 class HistoryRequestAdmin(ConfirmationAdmin):
     in_menu = False
     about = "Requests to keep chat history, or to forget some messages. Only the person decides them."
-    list_display = ["short_id", "owner", "agent_name", "action", "outcome", "created_at"]
+    list_display = ["who_and_when", "agent_name", "action", "outcome"]
     search_fields = ["owner__external_id", "agent_name", "id__exact"]
     details = ["expires_at", "decided_at", "signed_in_by", "session_id"]
 
@@ -65,8 +63,7 @@ class HistoryRequestAdmin(ConfirmationAdmin):
 class UpkeepAdmin(TenantSafeAdmin[OwnedRow]):
     in_menu = False
     about = "Rows by which chat history is searched, and deleted messages are kept out."
-    list_display = ["short_id", "owner", "created_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when"]
 
     def visible_to(self, who: Principal) -> QuerySet[OwnedRow]:
         return super().visible_to(who).only("owner", "created_at")

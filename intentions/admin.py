@@ -47,8 +47,8 @@ class StatusFilter(ChoiceFilter):
 @admin.register(Intention, site=site)
 class IntentionAdmin(TenantSafeAdmin[Intention]):
     about = "What agents mean to bring up. Only the person and the agent see what a want says."
-    list_display = ["short_id", "owner", "agent", "status_now", "salience_now", "next_offer", "surfacings"]
-    list_select_related = ["owner", "agent"]
+    list_display = ["who_and_when", "agent", "status_now", "salience_now", "next_offer", "surfacings"]
+    list_select_related = ["agent"]
     list_filter = [StatusFilter, AgentFilter]
     search_fields = ["owner__external_id", "id__exact"]
     search_help_text = "A user id, or an intention's id."
@@ -107,7 +107,7 @@ def salience_over_time(request: HttpRequest, intention: Any) -> Iterator[Plot]:
 class IntentionRequestAdmin(ConfirmationAdmin):
     in_menu = False
     about = "Intentions from exposed sessions, which reach other sessions only once the person confirms them."
-    list_display = ["short_id", "owner", "agent_name", "outcome", "created_at"]
+    list_display = ["who_and_when", "agent_name", "outcome"]
     search_fields = ["owner__external_id", "agent_name", "id__exact"]
     details = ["expires_at", "decided_at", "signed_in_by", "session_id", "round_id"]
 
@@ -117,7 +117,7 @@ class BrakesAdmin(TenantSafeAdmin[Brakes]):
     needs = Standing.DELEGATE
     in_menu = False
     about = "The agents whose brakes were changed. Set them on the agent's page."
-    list_display = ["short_id", "agent", *Brakes.NAMES]
+    list_display = ["who_and_when", "agent", *Brakes.NAMES]
     list_select_related = ["agent"]
 
     def trail_query(self, row: Brakes) -> str:
@@ -163,8 +163,8 @@ class SetBrakes(RowOperation[Agent]):
 class LastOfferAdmin(TenantSafeAdmin[LastOffer]):
     in_menu = False
     about = "When each agent last offered each person anything. The minimum gap counts from here."
-    list_display = ["short_id", "owner", "agent", "offered_at"]
-    list_select_related = ["owner", "agent"]
+    list_display = ["who_and_when", "agent", "offered_at"]
+    list_select_related = ["agent"]
     search_fields = ["owner__external_id"]
 
 
@@ -172,6 +172,5 @@ class LastOfferAdmin(TenantSafeAdmin[LastOffer]):
 class PauseAdmin(TenantSafeAdmin[Pause]):
     in_menu = False
     about = "The people who have paused all intentions. Only they can end that."
-    list_display = ["short_id", "owner", "created_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when"]
     search_fields = ["owner__external_id"]

@@ -114,5 +114,5 @@ def set_prompt(who: Principal, name: str, text: str) -> tuple[PromptTemplate, bo
 
 def remove_prompt(who: Principal, name: str) -> None:
     template = PromptTemplate.objects.visible_to(who).get_or_404(name=name)
-    audit.record(who, RoleActivity.PROMPT_REMOVED, template)
+    audit.record(who, RoleActivity.PROMPT_REMOVED, template, name=template.name)
     template.delete()

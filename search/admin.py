@@ -12,5 +12,4 @@ class EmbeddingJobAdmin(TenantSafeAdmin[EmbeddingJob]):
         "The people some of whose texts a worker has yet to embed. "
         "A row without an owner stands for all that another model embedded."
     )
-    list_display = ["short_id", "owner", "attempts", "created_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when", "attempts"]

@@ -18,7 +18,7 @@ LATEST = 20
 @admin.register(Webhook, site=site)
 class WebhookAdmin(TenantSafeAdmin[Webhook]):
     about = "Where the host has events posted. It adds them through the API."
-    list_display = ["short_id", "receiver", "types", "failing_since", "disabled_at"]
+    list_display = ["who_and_when", "receiver", "types", "failing_since", "disabled_at"]
     details = ["created_at"]
 
     def receiver(self, webhook: Webhook) -> str:
@@ -36,7 +36,7 @@ class WebhookAdmin(TenantSafeAdmin[Webhook]):
 class DeliveryAdmin(TenantSafeAdmin[Delivery]):
     in_menu = False
     about = "Each event that a webhook wants, with the outcome of the last attempt to send it."
-    list_display = ["short_id", "status", "attempts", "last_attempt_at", "response_status", "error"]
+    list_display = ["who_and_when", "status", "attempts", "last_attempt_at", "response_status", "error"]
     details = ["webhook", "event", "next_attempt_at"]
     list_filter = ["status"]
     linked_by = ["webhook"]

@@ -21,7 +21,7 @@ def _require_admin(who: Principal) -> None:
 def add_person(who: Principal, external_id: str, standing: Standing) -> Person:
     _require_admin(who)
     if people.find_person(who, external_id):
-        raise Invalid("external_id", "This person exists already. Open their page to change their standing.")
+        raise Invalid("external_id", "This person exists already. Open their page to change their access.")
     person = people.ensure_person(who, external_id)
     change_standing(who, person, standing)
     return person
@@ -30,7 +30,7 @@ def add_person(who: Principal, external_id: str, standing: Standing) -> Person:
 def change_standing(who: Principal, person: Person, standing: Standing) -> None:
     _require_admin(who)
     if person.pk == who.required_person_id:
-        raise Forbidden("Another tenant admin has to change your standing.")
+        raise Forbidden("Another tenant admin has to change your access.")
     # Two admins who demote each other at once must not leave the tenant with none.
     advisory_lock("standings", who.tenant_id)
     if not Person.objects.filter(pk=who.required_person_id, standing=Standing.ADMIN).exists():
@@ -79,7 +79,7 @@ def _require_free_title(who: Principal, title: str) -> None:
 def delete_group(who: Principal, group: Group) -> None:
     """Its grants go with it."""
     _require_admin(who)
-    audit.record(who, CoreActivity.GROUP_DELETED, group)
+    audit.record(who, CoreActivity.GROUP_DELETED, group, name=group.title)
     group.auth_group.delete()
 
 

@@ -53,7 +53,7 @@ def remove_member(who: Principal, name: str, user_id: str) -> None:
 
 def delete_group(who: Principal, name: str) -> None:
     group = _lock(who, name)
-    audit.record(who, CoreActivity.GROUP_DELETED, group)
+    audit.record(who, CoreActivity.GROUP_DELETED, group, name=name)
     group.auth_group.delete()
 
 

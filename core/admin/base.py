@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from django.contrib import admin
+from django.contrib.admin.views.main import ALL_VAR, ORDER_VAR, PAGE_VAR
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import models
 from django.db.models import OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
+from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.views.decorators.http import require_http_methods
 
@@ -19,8 +22,8 @@ from core.actions import people
 from core.admin import columns, menu, rights
 from core.admin.ids import typed_id
 from core.admin.operation_view import operate
-from core.admin.operations import Operation, RowOperation
-from core.admin.panels import Notice, Panel, Warnings, short_id, url_of
+from core.admin.operations import Operation, RowOperation, as_tools
+from core.admin.panels import Notice, Panel, Summary, Table, Warnings, own_name, show_moment, url_of
 from core.admin.site import site
 from core.admin.windows import WindowedList
 from core.handlers import own_transactions
@@ -38,7 +41,8 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
 
     needs: ClassVar[Standing] = Standing.OPERATOR
     about: ClassVar[str] = ""
-    # False leaves it to its app's own page. True puts it under "More", unless `site.menu` places it.
+    when_empty: ClassVar[str] = "There are none."
+    # False leaves it to its app's own page. True lists it under "Records", unless `site.menu` places it.
     in_menu: ClassVar[bool] = True
     # What a row's page shows after the list's columns, unless `fields` names everything.
     details: ClassVar[Sequence[str]] = ()
@@ -90,12 +94,17 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
         """What finds a row's history in the audit trail."""
         return str(row.pk)
 
-    @admin.display(description="id", ordering="pk")
-    def short_id(self, row: M) -> str:
-        return short_id(row.pk)
+    def prepare_rows(self, who: Principal, rows: Iterable[M]) -> None:
+        """Read at once what the columns of a page's rows need."""
+
+    @admin.display(description="who and when", ordering="pk")
+    def who_and_when(self, row: Any) -> str | None:
+        when = show_moment(row.created_at)
+        return format_html("{}, {}", row.owner, when) if self.has_owner and row.owner else when
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[M]:
         rows = self.visible_to(rights.operator(request))
+        rows = rows.select_related("owner") if self.has_owner else rows
         related = self.list_select_related
         return rows if isinstance(related, bool) else rows.select_related(*related)
 
@@ -108,11 +117,13 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
         row = super().get_object(request, object_id)
         if row is None:
             raise Http404
+        if who := rights.find_operator(request):
+            self.prepare_rows(who, [row])
         return row
 
     def get_fields(self, request: HttpRequest, obj: M | None = None) -> Any:
-        listed = ["id" if name == "short_id" else name for name in self.list_display]
-        names: Any = self.fields or [*listed, *self.details]
+        listed = [name for name in self.list_display if name != "who_and_when"]
+        names: Any = self.fields or dict.fromkeys([*["owner"] * self.has_owner, *listed, *self.details, "id"])
         return [columns.shown(self.model, name) for name in names]
 
     def get_list_display(self, request: HttpRequest) -> Any:
@@ -191,44 +202,51 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
             **self.admin_site.each_context(request),
             "opts": self.opts,
             "title": title,
-            "subtitle": row and f"{capfirst(self.opts.verbose_name)}: {self.name_of(row)}",
+            "subtitle": row and self.title_of(row),
             "original": row,
             "row_name": row and self.name_of(row),
         }
 
     def name_of(self, row: M) -> str:
-        name = str(row)
-        return short_id(row.pk) if name.endswith(str(row.pk)) else name
+        return own_name(row) or self.who_and_when(row) or ""
+
+    def title_of(self, row: M) -> str:
+        return format_html("{}: {}", capfirst(self.opts.verbose_name), self.name_of(row))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         offered = [kind for kind in self._permitted(request) if not issubclass(kind, RowOperation)]
-        entry = menu.find_current([one for section in site.menu.values() for one in section], request)
+        entries = [one for section in site.menu.values() for one in section]
+        entry = menu.find_current(entries, request) or menu.Entry(self.model)
         context = {
-            "title": menu.title_of(entry or menu.Entry(self.model)),
-            "about": (entry and entry.about) or self.about,
-            "tools": [(kind, url_of(self.model, kind.slug)) for kind in offered],
+            "title": menu.title_of(entry),
+            "about": entry.about or self.about,
+            "when_empty": entry.when_empty or self.when_empty,
+            "is_narrowed": bool(request.GET.keys() - {*entry.query, ORDER_VAR, PAGE_VAR, ALL_VAR}),
+            "whole_list": entry.url(request),
+            "tools": as_tools(offered, partial(url_of, self.model)),
         }
         return super().changelist_view(request, context)
 
     def row_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         row = self.get_object(request, object_id)
+        panels = [panel for build in site.panels[self.model] for panel in build(request, row)]
+        panels = [_without_closed_links(request, panel) for panel in panels]
+        on_top = [panel for panel in panels if isinstance(panel, Warnings | Summary)]
+        in_panels = {url for panel in panels if isinstance(panel, Table) for url in panel.links.values()}
         offered = [
             kind
             for kind in self._permitted(request)
             if issubclass(kind, RowOperation) and kind.suits(request, row)
+            if url_of(self.model, kind.slug, row.pk) not in in_panels
         ]
-        panels = [panel for build in site.panels[self.model] for panel in build(request, row)]
         context = {
-            "title": f"{capfirst(self.opts.verbose_name)}: {self.name_of(row)}",
+            "title": self.title_of(row),
             "subtitle": None,
             "row_name": self.name_of(row),
-            "tools": [
-                (kind, url_of(self.model, kind.slug, row.pk))
-                for kind in sorted(offered, key=lambda kind: kind.destructive)
-            ],
+            "tools": as_tools(offered, partial(url_of, self.model, pk=row.pk)),
             "shows_history": rights.has_standing(request, Standing.OPERATOR),
-            "warnings": [panel for panel in panels if isinstance(panel, Warnings)],
-            "panels": [panel for panel in panels if not isinstance(panel, Warnings)],
+            "on_top": on_top,
+            "panels": [panel for panel in panels if panel not in on_top],
         }
         return self.change_view(request, str(object_id), extra_context=context)
 
@@ -243,3 +261,11 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
             return super().response_action(request, *args, **kwargs)
         except ValidationError:  # a selected id that is no UUID
             raise Http404 from None
+
+
+def _without_closed_links(request: HttpRequest, panel: Panel) -> Panel:
+    """Leave out a table's links to operations that this operator would be refused."""
+    if not isinstance(panel, Table):
+        return panel
+    links = {title: url for title, url in panel.links.items() if site.permits(request, url)}
+    return replace(panel, links=links)

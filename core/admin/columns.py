@@ -1,4 +1,4 @@
-"""Columns that every list and row shows alike: times with their zone, and ids and people as links."""
+"""Columns that every list and row shows alike: plain labels, times with their zone, and ids as links."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,11 +6,25 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
+from django.contrib.admin.utils import display_for_field
 from django.core.exceptions import FieldDoesNotExist
 from django.db import models
+from django.template.defaultfilters import yesno
 
 from core.admin.panels import link, link_to_id, show_moment
-from core.models import Agent, Person
+
+_LABELS = {
+    "owner": "person",
+    "erasing": "being erased",
+    "idles at": "ends if idle",
+    "origin": "asked by",
+    "surfacings": "times offered",
+    "actor": "done by",
+}
+
+
+def plain_label(name: object) -> str:
+    return _LABELS.get(str(name), str(name).removesuffix(" at"))
 
 
 @cache
@@ -20,22 +34,26 @@ def shown(model: type[models.Model], name: Any) -> Any:
         field = model._meta.get_field(name)
     except FieldDoesNotExist:
         return name
-    show = _how_to_show(field)
-    if show is None or not isinstance(field, models.Field):
+    if not isinstance(field, models.Field):
         return name
+    is_id = name.endswith("_id") and isinstance(field, models.UUIDField | models.ForeignKey)
+    show = link_to_id if is_id else _how_to_show(field)
+    label = str(field.verbose_name).removesuffix(" id" * is_id)
 
-    @admin.display(description=str(field.verbose_name).removesuffix(" id"), ordering=name)
+    @admin.display(description=plain_label(label), ordering=name)
     def column(row: models.Model) -> object:
         value = getattr(row, name)
-        return "-" if value in (None, UUID(int=0)) else show(value)
+        return "-" if value in (None, "", UUID(int=0)) else show(value)
 
     column.__name__ = name
     return column
 
 
-def _how_to_show(field: Any) -> Callable[[Any], object] | None:
+def _how_to_show(field: Any) -> Callable[[Any], object]:
     if isinstance(field, models.DateTimeField):
         return show_moment
-    if isinstance(field, models.UUIDField) and not field.primary_key:
-        return link_to_id
-    return link if field.related_model in (Person, Agent) else None
+    if isinstance(field, models.BooleanField):
+        return yesno
+    if field.is_relation:
+        return link
+    return lambda value: display_for_field(value, field, "-")

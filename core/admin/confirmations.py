@@ -12,7 +12,6 @@ from core.principal import Principal
 class ConfirmationAdmin(TenantSafeAdmin[Any]):
     """What was asked of a person and how it ended, without its value or its reason."""
 
-    list_select_related = ["owner"]
     list_filter = [ConfirmationStatusFilter, "origin", "created_at"]
     indexed_filters = {"status": [ConfirmationStatus.PENDING]}
 

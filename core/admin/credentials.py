@@ -19,6 +19,7 @@ class CredentialAdmin(TenantSafeAdmin[Any]):
 @admin.register(HostKey, site=site)
 class HostKeyAdmin(CredentialAdmin):
     about = "A host key lets an application's back end act for the whole tenant."
+    when_empty = "None yet. Your application needs one to call Sayso."
     list_display = ["key", "created_at", "last_used_at", "revoked_at"]
     search_fields = ["label"]
 
@@ -29,29 +30,29 @@ class HostKeyAdmin(CredentialAdmin):
 @admin.register(PersonalKey, site=site)
 class PersonalKeyAdmin(CredentialAdmin):
     about = "People make these, each for one agent in one role. A hosted MCP client's connection is one too."
-    list_display = ["short_id", "owner", "agent", "role", "created_at", "last_used_at", "revoked_at"]
-    list_select_related = ["owner", "agent"]
+    when_empty = "Nobody has made a key or connected an application."
+    list_display = ["who_and_when", "agent", "role", "last_used_at", "revoked_at"]
+    list_select_related = ["agent"]
     search_fields = ["owner__external_id"]
     details = ["connected_to"]
 
     def name_of(self, row: PersonalKey) -> str:
         """Its label is the person's own note."""
-        return self.short_id(row)
+        return self.who_and_when(row) or ""
 
 
 @admin.register(SessionToken, site=site)
 class SessionTokenAdmin(CredentialAdmin):
     in_menu = False
     about = "Ending a session revokes its tokens."
-    list_display = ["short_id", "session", "role", "round_id", "expires_at"]
+    list_display = ["who_and_when", "session", "role", "round_id", "expires_at"]
     list_select_related = ["session"]
 
 
 @admin.register(SignInLink, site=site)
 class SignInLinkAdmin(CredentialAdmin):
     in_menu = False
-    list_display = ["short_id", "owner", "created_at", "expires_at", "used_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when", "expires_at", "used_at"]
     search_fields = ["owner__external_id"]
 
 

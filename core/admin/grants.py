@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from core.admin import rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.operations import Done, RowOperation
-from core.admin.panels import Table
+from core.admin.panels import Table, own_name
 from core.admin.site import site
 from core.auth import permissions
 from core.models import Group, Person, TenantRow
@@ -22,7 +22,7 @@ from core.principal import Principal, Standing
 class GrantAdmin(TenantSafeAdmin[Any]):
     in_menu = False
     about = "A grant is given and revoked on the page of what it opens; a material's only by its owner."
-    list_display = ["short_id", "content_object", "grantee", "created_at"]
+    list_display = ["who_and_when", "content_object", "grantee"]
     list_select_related = ["content_object"]
 
     def visible_to(self, who: Principal) -> QuerySet[Any]:
@@ -36,7 +36,7 @@ class GrantAdmin(TenantSafeAdmin[Any]):
 
     @admin.display(description="on")
     def content_object(self, grant: Any) -> str:
-        return str(grant.content_object)
+        return own_name(grant.content_object) or "a file"
 
 
 def _kind_of(grantee: Person | Group) -> str:

@@ -17,7 +17,7 @@ class StoredFileAdmin(TenantSafeAdmin[StoredFile]):
     about = (
         "A file whose clean-up is pending can no longer be read. The worker retries until storage removes it."
     )
-    list_display = ["short_id", "state", "created_at"]
+    list_display = ["who_and_when", "state"]
     list_filter = ["state"]
     indexed_filters = {"state__exact": [StoredFile.State.ARRIVING, StoredFile.State.DOOMED]}
 
@@ -31,7 +31,7 @@ class StoredFileAdmin(TenantSafeAdmin[StoredFile]):
 class EventAdmin(TenantSafeAdmin[Event]):
     in_menu = False
     about = "The feed that the host reads."
-    list_display = ["short_id", "type", "status", "subject_id", "created_at"]
+    list_display = ["who_and_when", "type", "status", "subject_id"]
     search_fields = ["type", "subject_id__exact"]
 
 
@@ -39,26 +39,25 @@ class EventAdmin(TenantSafeAdmin[Event]):
 class ExposedChatAdmin(TenantSafeAdmin[ExposedChat]):
     in_menu = False
     about = "Chats whose agent may have read an outsider's words. A new session of one is exposed at once."
-    list_display = ["short_id", "owner", "created_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when"]
 
 
 @admin.register(IdempotencyRecord, site=site)
 class IdempotencyRecordAdmin(TenantSafeAdmin[IdempotencyRecord]):
     in_menu = False
     about = "Requests that a host may repeat without effect."
-    list_display = ["short_id", "status", "created_at"]
+    list_display = ["who_and_when", "status"]
 
 
 @admin.register(JournalEntry, site=site)
 class JournalEntryAdmin(TenantSafeAdmin[JournalEntry]):
     in_menu = False
     about = "Erasures, forgetting and revocations that wait for file storage, where a restore will find them."
-    list_display = ["short_id", "action", "created_at"]
+    list_display = ["who_and_when", "action"]
 
 
 @admin.register(QueuePlace, site=site)
 class QueuePlaceAdmin(TenantSafeAdmin[QueuePlace]):
     in_menu = False
     about = "Who is in line for the background workers. The row without a task is the tenant's own place."
-    list_display = ["short_id", "queue", "task", "party_id", "waiting_since"]
+    list_display = ["who_and_when", "queue", "task", "party_id", "waiting_since"]

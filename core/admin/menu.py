@@ -9,6 +9,7 @@ from django.db.models import Model
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
+from core.admin import rights
 from core.admin.panels import url_of
 
 
@@ -19,6 +20,14 @@ class Entry:
     # For a filtered list.
     query: Mapping[str, str] = field(default_factory=dict)
     about: str = ""
+    when_empty: str = ""
+    # It leads to the page of the operator's own tenant, and not to a list.
+    is_own_tenant: bool = False
+
+    def url(self, request: HttpRequest) -> str:
+        if self.is_own_tenant and (who := rights.find_operator(request)):
+            return url_of(self.model, "change", who.tenant_id)
+        return url_of(self.model, "changelist", None, **self.query)
 
 
 class Link(NamedTuple):
@@ -47,8 +56,7 @@ def build(site: AdminSite, sections: Mapping[str, Sequence[Entry]], request: Htt
     def links(entries: Sequence[Entry]) -> Iterator[Link]:
         for entry in entries:
             if admins[entry.model].has_view_permission(request):
-                url = url_of(entry.model, "changelist", None, **entry.query)
-                yield Link(title_of(entry), url, entry is current)
+                yield Link(title_of(entry), entry.url(request), entry is current)
 
     filled = {title: list(links(entries)) for title, entries in sections.items()}
     return Menu({title: found for title, found in filled.items() if found}, sorted(links(rest)))
@@ -62,7 +70,7 @@ def find_current(entries: Sequence[Entry], request: HttpRequest) -> Entry | None
     matching = [
         entry
         for entry in entries
-        if request.path.startswith(url_of(entry.model))
+        if request.path.startswith(entry.url(request).partition("?")[0].removesuffix("change/"))
         and all(request.GET.get(name) == value for name, value in entry.query.items())
     ]
     return max(matching, key=lambda entry: len(entry.query), default=None)

@@ -1,9 +1,9 @@
 """The admin's only way to write: a form whose `perform` calls one audited action."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from django import forms
 from django.db import models
@@ -39,6 +39,8 @@ class Operation(forms.Form):
     button: ClassVar[str] = "Save"
     needs: ClassVar[Standing] = Standing.OPERATOR
     destructive: ClassVar[bool] = False
+    # It is the main task of the page that offers it. Where none is, adding or editing is.
+    leads: ClassVar[bool] = False
     # For an action that has to run outside the page's transaction.
     own_transactions: ClassVar[bool] = False
 
@@ -61,6 +63,10 @@ class Operation(forms.Form):
 
     def panels(self) -> Sequence[Panel]:
         """What to show above the form."""
+        return []
+
+    def results(self) -> Sequence[Panel]:
+        """What to show below the form."""
         return []
 
     def perform(self) -> Done:
@@ -126,6 +132,22 @@ class AgentPartOperation(Operation):
         if not rights.may_manage(self.request, agent):
             raise forms.ValidationError("You may not manage this agent.")
         return agent
+
+
+class Tool(NamedTuple):
+    """The button that leads to an operation."""
+
+    title: str
+    url: str
+    style: str
+
+
+def as_tools(kinds: Sequence[type[Operation]], url_of_slug: Callable[[str], str]) -> list[Tool]:
+    """The main task first, and what destroys last."""
+    mains = [kind for kind in kinds if kind.leads] or [kind for kind in kinds if kind.slug in ("add", "edit")]
+    styles = {kind: "danger" * kind.destructive for kind in kinds} | dict.fromkeys(mains[:1], "primary")
+    in_order = sorted(kinds, key=lambda kind: (styles[kind] != "primary", kind.destructive))
+    return [Tool(kind.title, url_of_slug(kind.slug), styles[kind]) for kind in in_order]
 
 
 def field_of(model: type[models.Model], name: str, **options: Any) -> forms.Field:

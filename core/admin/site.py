@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from http import HTTPStatus
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
+from django.db.models.expressions import Combinable
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, URLResolver, include, path, re_path, reverse
+from django.urls import URLPattern, URLResolver, include, path, re_path, resolve, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from core.admin import menu, rights
@@ -22,7 +24,7 @@ from core.admin.panels import Notice, Panel, Steps
 from core.auth import logins
 from core.errors import NotFound
 from core.handlers import changes_login
-from core.models import Person, Tenant
+from core.models import Person, Tenant, TenantRow
 from core.principal import Principal, Standing
 
 Panels = Callable[[HttpRequest, Any], Iterable[Panel]]
@@ -46,8 +48,8 @@ class Site(admin.AdminSite):
         self.home_page: list[HomeParts] = []
         self.pages: dict[str, View] = {}
         self.menu: Mapping[str, Sequence[menu.Entry]] = {}
-        # For the audit trail. By kind of target, the names that an operator may see, as a single column.
-        self.target_names: dict[str, Callable[[Principal], QuerySet[Any, Any]]] = {}
+        # For the audit trail. By model, the name of a row, or null if the operator may not see it.
+        self.names: dict[type[TenantRow], Callable[[Principal], Combinable]] = {}
         # And by action, an entry's details in words.
         self.summaries: dict[str, Callable[[dict[str, Any]], str]] = {}
 
@@ -81,6 +83,16 @@ class Site(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return rights.find_operator(request) is not None or rights.is_superuser(request)
+
+    def permits(self, request: HttpRequest, url: str) -> bool:
+        """False if this is the address of an operation that the operator may not use."""
+        name = resolve(urlsplit(url).path).url_name
+        return all(
+            kind.is_permitted(request)
+            for model, kinds in self.operations.items()
+            for kind in kinds
+            if name == f"{model._meta.app_label}_{model._meta.model_name}_{kind.slug}"
+        )
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         @wraps(view)

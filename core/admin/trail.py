@@ -1,78 +1,65 @@
 """The audit trail: searchable, and read-only for everyone."""
 
-import json
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin
-from django.db.models import (
-    BooleanField,
-    Case,
-    CharField,
-    Func,
-    OuterRef,
-    Q,
-    QuerySet,
-    Subquery,
-    UUIDField,
-    Value,
-    When,
-)
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast, Coalesce, Concat
+from django.db.models import BooleanField, F, Func, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Concat
 from django.http import HttpRequest
-from django.utils.html import format_html
-from django.utils.text import Truncator, smart_split
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst, smart_split
 
+from core import domains
 from core.actions import people
 from core.admin import rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.ids import IdRange, typed_id
-from core.admin.panels import link_to, link_to_id, url_of
+from core.admin.panels import link_to, link_to_id, show_moment, url_of
 from core.admin.site import site
-from core.models import Agent, AuditEntry, Group, HostKey, Person
+from core.admin.trail_wording import action_in_words, detail_in_words, kind_in_words
+from core.models import Agent, AuditEntry, Group, HostKey, Person, TenantRow
 from core.principal import Actor, Principal
 from core.templatetags.untrusted import reveal
 
-site.target_names |= {
-    "agent": lambda who: Agent.objects.visible_to(who).values_list(Concat("namespace", Value("/"), "name")),
-    "person": lambda who: Person.objects.visible_to(who).values_list("external_id"),
-    "group": lambda who: Group.objects.visible_to(who).values_list("title"),
-    "hostkey": lambda who: HostKey.objects.visible_to(who).values_list(
-        Concat(Value("key …"), "last_characters")
-    ),
+site.names |= {
+    Agent: lambda who: Concat("namespace", Value("/"), "name"),
+    Person: lambda who: F("external_id"),
+    Group: lambda who: F("title"),
+    HostKey: lambda who: Concat("label", Value(" …"), "last_characters"),
 }
 
 
-def with_names(who: Principal) -> QuerySet[AuditEntry]:
-    """The entries, with the names behind their ids as far as `who` may see those."""
-
-    def name(kind: str, pk: Any) -> Subquery:
-        return Subquery(site.target_names[kind](who).filter(pk=pk)[:1], output_field=CharField())
-
-    target = Cast(OuterRef("target_id"), UUIDField())
-    # A refused round is nobody's activity, and names its person among its details.
-    whose = Coalesce(
-        "person_id", Case(When(action="round.refused", then=Cast(KT("details__person"), UUIDField())))
+def _named(who: Principal, models: Iterable[type[TenantRow]], condition: Q) -> dict[str, str]:
+    """The names of these models' rows, by id, in one query."""
+    first, *others = (
+        model._default_manager.filter(tenant_id=who.tenant_id)
+        .annotate(shown=Cast(site.names[model](who), TextField()))
+        .filter(condition)
+        .values_list("pk", "shown")
+        .order_by()
+        for model in models
     )
-    entries: QuerySet[AuditEntry] = (
-        AuditEntry.objects.visible_to(who)
-        .annotate(whose=whose)
-        .annotate(
-            acting_person=name("person", OuterRef("actor_id")),
-            acting_agent=name("agent", OuterRef("actor_id")),
-            acting_key=name("hostkey", OuterRef("actor_id")),
-            user=name("person", OuterRef("whose")),
-            target_name=Case(
-                *(When(target_kind=kind, then=name(kind, target)) for kind in site.target_names)
-            ),
-        )
-    )
-    return entries
+    return {str(pk): name.strip() for pk, name in first.union(*others, all=True) if name}
+
+
+def name_ids(who: Principal, entries: Iterable[AuditEntry]) -> None:
+    """Give each entry the `names` behind its ids, as far as `who` may see those."""
+    ids = {who.tenant_id}
+    for entry in entries:
+        for value in (entry.actor_id, entry.person_id, entry.target_id, *entry.details.values()):
+            with suppress(ValueError):
+                ids.add(UUID(str(value)))
+    names = _named(who, site.names, Q(pk__in=ids))
+    for entry in entries:
+        vars(entry)["names"] = names
 
 
 def actor_name(entry: Any) -> str:
-    name = entry.acting_person or entry.acting_agent or entry.acting_key
-    return f"{name} ({entry.actor})" if name else str(Actor(entry.actor).label)
+    name, kind = entry.names.get(str(entry.actor_id)), Actor(entry.actor)
+    return f"{name} ({kind.value.replace('_', ' ')})" if name else str(kind.label)
 
 
 def naming(ids: IdRange) -> Q:
@@ -89,13 +76,17 @@ def _as_target(condition: Q) -> Q:
 
 
 def _naming_word(who: Principal, word: str) -> Q:
-    """The entries that hold this id, this request's id, or the id of this user."""
+    """The entries that hold this id, this request's id, or the id of what has this name."""
     matches = _as_target(Q(target_id=word)) | Q(request_id=word)
     if person := people.find_person(who, word):
         matches |= naming(IdRange(person.pk, person.pk))
         matches |= Q(action="round.refused", details__person=str(person.pk))
     if ids := typed_id(word):
         matches |= naming(ids)
+    few = [model for model in site.names if not any(one.name == "owner" for one in model._meta.fields)]
+    few.remove(Person)
+    for pk in map(UUID, _named(who, few, Q(shown__iexact=word) | Q(shown__istartswith=f"{word} "))):
+        matches |= naming(IdRange(pk, pk))
     return matches
 
 
@@ -106,35 +97,26 @@ def _words(search_term: str) -> list[str]:
 @admin.register(AuditEntry, site=site)
 class AuditEntryAdmin(TenantSafeAdmin[AuditEntry]):
     about = "Who read or changed what. An erased person's entries stay, and no longer name them."
-    list_display = ["created_at", "action", "by", "target", "whose_data", "summary"]
+    when_empty = "Nothing has happened yet."
+    list_display = ["created_at", "what", "target", "by", "whose_data"]
     list_filter = ["actor", "created_at"]
     linked_by = ["action"]
     search_fields = ["action"]
-    search_help_text = "Part of an action, such as “grant”; a user id; or any id. Every word must match."
-    fields = [
-        "created_at",
-        "action",
-        "by",
-        "target",
-        "whose_data",
-        "in_full",
-        "round_id",
-        "request",
-        "target_id",
-        "actor_id",
-    ]
+    search_help_text = "Part of an action, such as “grant”, a name, or any id. Every word must match."
+    fields = ["what", "target", "by", "whose_data", "round_id", "action", "request", "target_uuid"]
 
-    def visible_to(self, who: Principal) -> QuerySet[AuditEntry]:
-        return with_names(who)
+    def prepare_rows(self, who: Principal, rows: Iterable[AuditEntry]) -> None:
+        name_ids(who, rows)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[AuditEntry], search_term: str
     ) -> tuple[QuerySet[AuditEntry], bool]:
         who = rights.operator(request)
+        actions = [action.value for domain in domains.installed() for action in domain.activity]
         for word in _words(search_term):
-            queryset = queryset.filter(
-                Q(action__icontains=word) | Q(target_id=word) | _naming_word(who, word)
-            )
+            worded = [action for action in actions if word.lower() in action_in_words(action).lower()]
+            as_action = Q(action__icontains=word) | Q(action__in=worded)
+            queryset = queryset.filter(as_action | Q(target_id=word) | _naming_word(who, word))
         return queryset, False
 
     def exact_matches(self, who: Principal, term: str) -> Q:
@@ -143,34 +125,42 @@ class AuditEntryAdmin(TenantSafeAdmin[AuditEntry]):
         return Q(*(matches for matches in named if entries.filter(matches).exists()))
 
     def name_of(self, row: AuditEntry) -> str:
-        return row.action
+        return format_html("{}, {}", action_in_words(row.action), show_moment(row.created_at))
+
+    def title_of(self, row: AuditEntry) -> str:
+        return self.name_of(row)
+
+    def what(self, entry: Any) -> str:
+        if summarise := site.summaries.get(entry.action):
+            details = summarise(entry.details)
+        else:
+            said = (detail_in_words(*one, entry.names) for one in entry.details.items())
+            details = format_html_join("; ", "{}", ([one] for one in said if one))
+        return format_html('{} <span class="detail">{}</span>', action_in_words(entry.action), details)
+
+    @admin.display(description="about")
+    def target(self, entry: Any) -> str:
+        kind = capfirst(kind_in_words(entry.target_kind))
+        if typed_id(entry.target_id) is None:
+            return f"{kind} {entry.target_id}"
+        name = entry.names.get(entry.target_id) or entry.details.get("name")
+        return link_to_id(entry.target_id, format_html("{} {}", kind, reveal(name)) if name else kind)
 
     def by(self, entry: Any) -> str:
-        is_named = entry.acting_person or entry.acting_agent
+        is_named = str(entry.actor_id) in entry.names
         return link_to_id(entry.actor_id, actor_name(entry)) if is_named else actor_name(entry)
 
-    def target(self, entry: Any) -> str:
-        if typed_id(entry.target_id) is None:
-            return f"{entry.target_kind} {entry.target_id}"
-        name = entry.target_name and reveal(entry.target_name)
-        return format_html("{} {}", entry.target_kind, link_to_id(entry.target_id, name))
-
     def whose_data(self, entry: Any) -> str | None:
-        return link_to(Person, entry.whose, entry.user) if entry.user else entry.whose and "(erased)"
+        # A refused round is nobody's activity, and names its person among its details.
+        whose = entry.person_id or entry.details.get("person")
+        name = entry.names.get(str(whose))
+        return link_to(Person, whose, name) if name else whose and "(erased)"
 
-    @admin.display(description="details")
-    def in_full(self, entry: AuditEntry) -> str:
-        if summarise := site.summaries.get(entry.action):
-            return summarise(entry.details)
-        return ", ".join(
-            f"{name}: {value if isinstance(value, str) else json.dumps(value)}"
-            for name, value in entry.details.items()
-        )
+    @admin.display(description="id of what it is about")
+    def target_uuid(self, entry: AuditEntry) -> str:
+        return entry.target_id
 
-    @admin.display(description="details")
-    def summary(self, entry: AuditEntry) -> str:
-        return Truncator(self.in_full(entry)).chars(80)
-
+    @admin.display(description="request id")
     def request(self, entry: AuditEntry) -> str:
         url = url_of(AuditEntry, q=entry.request_id)
         return format_html('<a href="{}">{}</a>', url, entry.request_id) if entry.request_id else "-"

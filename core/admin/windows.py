@@ -12,7 +12,7 @@ from django.db.models import F, QuerySet
 from django.db.models.lookups import Exact
 from django.http import HttpRequest
 
-from core.admin import rights
+from core.admin import columns, rights
 from core.database import statements
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
@@ -61,6 +61,17 @@ class WindowedList(ChangeList):
             scope, rows = scope.filter(pk__lte=self.start), rows.filter(pk__lte=self.start)
         self.next_start = first_outside(scope)
         return rows.filter(pk__gt=self.next_start) if self.next_start else rows
+
+    def get_filters(self, request: HttpRequest) -> Any:
+        filters = super().get_filters(request)
+        for spec in filters[0]:
+            spec.title = columns.plain_label(spec.title)
+        return filters
+
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        if who := rights.find_operator(request):
+            self.model_admin.prepare_rows(who, self.result_list)
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         """A first key that is the same for all rows, and in no index, makes PostgreSQL sort the window.

@@ -26,7 +26,7 @@ def end_session(who: Principal, session: Session) -> None:
 def delete_agent(who: Principal, agent: Agent) -> None:
     """Delete an agent with its sessions and intentions. People's preferences and kept materials stay."""
     deletion.delete_materials(who, Material.objects.filter(session__agent=agent), on_purpose=False)
-    audit.record(who, CoreActivity.AGENT_DELETED, agent)
+    audit.record(who, CoreActivity.AGENT_DELETED, agent, name=agent.full_name)
     agent.delete()
 
 

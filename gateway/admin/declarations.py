@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from core.admin import rights, trail
 from core.admin.panels import Table
 from core.admin.site import site
-from core.models import Agent
+from core.models import Agent, AuditEntry
 from core.principal import Actor, Principal
 from core.records.activity import CoreActivity
 from preferences.activity import PreferenceActivity
@@ -25,12 +25,14 @@ _REMOVED = {
 @site.panel(Agent)
 def declarations(request: HttpRequest, agent: Agent) -> Iterator[Table]:
     # A delegate cannot search the trail, but has to know what replaces their work on this agent.
-    entries = trail.with_names(Principal.system(rights.operator(request).tenant_id))
+    system = Principal.system(rights.operator(request).tenant_id)
+    entries = AuditEntry.objects.visible_to(system)
     entries = entries.filter(target_kind="agent", target_id=str(agent.pk)).order_by("-pk")
     declared = entries.filter(action=CoreActivity.AGENT_DECLARED)
     # A host declares at every start, so the last removal is seldom its last declaration.
     removing = list(entries.filter(action__in=_REMOVED, details__removed__0__isnull=False)[:MOST_REMOVALS])
     latest = [*declared[:1], *declared.filter(actor=Actor.HOST)[:1]]
+    trail.name_ids(system, [*latest, *removing])
     by = {entry.created_at: trail.actor_name(entry) for entry in (*latest, *removing)}
     removed: defaultdict[datetime, list[str]] = defaultdict(list)
     for entry in reversed(removing):

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Case, F, When
-
-from core.admin.panels import link_to_id, short_id
+from core.admin.panels import link_to_id, link_with_id
 from core.models import AuditEntry
 from core.principal import Principal
 from core.templatetags.untrusted import reveal
 from materials.activity import MaterialActivity
+from materials.admin.library import readable_name
 from materials.models import Material, Publication
 
 GOING = {
@@ -45,7 +44,7 @@ class File:
         """Its name only if the operator may read it."""
         if name := self.row and vars(self.row)["readable_name"]:
             return link_to_id(self.id, reveal(name))
-        return link_to_id(self.id, f"{'private' if self.row else 'gone'} {short_id(self.id)}")
+        return link_with_id(self.id, "Private file" if self.row else "Deleted file")
 
     @property
     def arrived_at(self) -> datetime | None:
@@ -94,9 +93,8 @@ class File:
 
 def fetch(who: Principal, material_ids: Collection[UUID]) -> dict[UUID, File]:
     """Also what has expired or is gone. Only ids and states are taken from a row that is not readable."""
-    readable = When(pk__in=Material.objects.readable_by(who).values("pk"), then=F("name"))
     of_tenant = Material.objects.filter(tenant_id=who.tenant_id).with_details()
-    rows = of_tenant.annotate(readable_name=Case(readable)).in_bulk(material_ids)
+    rows = of_tenant.annotate(readable_name=readable_name(who)).in_bulk(material_ids)
     entries = defaultdict(list)
     trail = AuditEntry.objects.visible_to(who).filter(target_kind="material", action__in=_ACTIONS)
     for entry in trail.filter(target_id__in=list(map(str, material_ids))).order_by("pk"):

@@ -7,20 +7,21 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.text import slugify
 
 from core.admin import rights
-from core.admin.panels import Table, link_to_id
+from core.admin.panels import Panel, Summary, Table, counted, link_with_id
 from core.admin.site import site
 from core.models import AuditEntry, Round
 from core.principal import Principal
-from gateway.admin import file_history, why_files
+from gateway.admin import file_history, why_files, why_history, why_memories
 from gateway.admin.asked import what_was_asked
 from gateway.rounds.records import record_of
 from intentions.models import Intention
 from intentions.round_part import FREE
 from materials.activity import MaterialActivity
 from materials.reading import checks
-from memories.round_part import RecordedMemory
 from roles.admin.meaning import in_words
 from roles.queries import allows
 
@@ -53,23 +54,67 @@ MOST_CALLS = 500
 
 
 @site.panel(Round)
-def inspect(request: HttpRequest, round_: Round) -> Iterator[Table]:
+def inspect(request: HttpRequest, round_: Round) -> Iterator[Panel]:
+    """A line for each part of the round, and then the tables that have something to show."""
     who, record = rights.operator(request), record_of(round_)
-    yield what_was_asked(record["asked"])
-    if notes := record["notes"]:
-        yield Table("Notes", ["The round told the application"], [[note] for note in notes])
-    yield from why_files.of_round(who, round_, request.GET.get("file", "").replace("\0", "").strip())
-    yield from _reading(who, round_)
-    yield _memories(round_)
-    yield from _history(round_)
-    sources = [(key, _PREFERENCE_SOURCES[source]) for key, source in sorted(record["preferences"].items())]
-    yield Table("Preferences", ["Key", "Source"], sources, "The agent declared no keys.")
-    yield _intentions(who, round_)
-    role = record["role"]
-    names = (in_words(role["skills"]), in_words(role["tools"]), role["prompt"])
-    columns = ["Name", "From", "Skills", "Tools", "Prompt template"]
-    yield Table("Role", columns, [(role["name"], _ROLE_SOURCES[role["source"]], *names)])
-    yield from _calls(who, round_)
+    file, memory, message = (
+        request.GET.get(name, "").replace("\0", "").strip() for name in ("file", "memory", "message")
+    )
+    tables = [
+        why_memories.of_round(who, round_, memory),
+        why_history.of_round(who, round_, message),
+        *why_files.of_round(who, round_, file),
+        *_reading(who, round_),
+        _intentions(who, round_),
+        *_calls(who, round_),
+        _preferences(round_),
+        _role(round_),
+        _budgets(round_),
+        what_was_asked(record["asked"], is_folded=True),
+    ]
+    # A document is in no person's list of files, so that table's box is the only way to ask about it.
+    has_documents = any(table.title == "Collections" for table in tables)
+    shown = [
+        table
+        for table in tables
+        if table.rows or getattr(table, "typed", "") or (table.title == "Files" and has_documents)
+    ]
+    lines: list[tuple[object, object]] = [
+        (_link_down(table) if table in shown else table.title, table.gist) for table in tables if table.gist
+    ]
+    yield Summary([*lines, *(("Note", note) for note in record["notes"])])
+    yield from shown
+
+
+def _link_down(table: Table) -> str:
+    return format_html('<a href="#{}">{}</a>', slugify(table.title), table.title)
+
+
+def _preferences(round_: Round) -> Table:
+    sources = record_of(round_)["preferences"]
+    rows = [(key, _PREFERENCE_SOURCES[source]) for key, source in sorted(sources.items())]
+    own = sum(source == "user" for source in sources.values())
+    gist = f"{counted(len(rows), 'key')}, {own:,} chosen by the person." if rows else "The agent had no keys."
+    return Table("Preferences", ["Key", "Source"], rows, gist=gist, is_folded=True)
+
+
+def _role(round_: Round) -> Table:
+    role = record_of(round_)["role"]
+    rows = [(in_words(role["skills"]), in_words(role["tools"]), role["prompt"])]
+    gist = f"{role['name']} ({_ROLE_SOURCES[role['source']]})."
+    return Table("Role", ["Skills", "Tools", "Prompt template"], rows, gist=gist, is_folded=True)
+
+
+def _budgets(round_: Round) -> Table:
+    record = record_of(round_)
+    budgets = [
+        ("Passages", record["budget"]["used"], record["budget"]["limit"]),
+        *([("Memories", *record["memory_budget"])] if "memory_budget" in record else []),
+        *([("Chat history", *record["history_budget"])] if "history_budget" in record else []),
+        ("Later reads by tools", round_.read_used, round_.read_budget),
+    ]
+    rows = [(name, f"{used:,}", f"{limit:,}") for name, used, limit in budgets]
+    return Table("Budgets, in characters", ["For", "Used", "Limit"], rows, is_folded=True)
 
 
 def _reading(who: Principal, round_: Round) -> Iterator[Table]:
@@ -98,17 +143,7 @@ def _reading(who: Principal, round_: Round) -> Iterator[Table]:
         note="A score joins meaning and keywords. Of those left out, only the next best are listed."
         if ranked
         else "In the files' own order: there was no query, or everything fitted." * bool(rows),
-    )
-    budgets = [
-        ("Passages", record["budget"]["used"], record["budget"]["limit"]),
-        *([("Memories", *record["memory_budget"])] if "memory_budget" in record else []),
-        *([("Chat history", *record["history_budget"])] if "history_budget" in record else []),
-        ("Later reads by tools", round_.read_used, round_.read_budget),
-    ]
-    yield Table(
-        "Budgets, in characters",
-        ["For", "Used", "Limit"],
-        [(name, f"{used:,}", f"{limit:,}") for name, used, limit in budgets],
+        is_folded=True,
     )
     found = [
         (
@@ -119,59 +154,12 @@ def _reading(who: Principal, round_: Round) -> Iterator[Table]:
         for one in record["checks"]
     ]
     if found:
-        yield Table("What the model was told is missing", ["Check", "File, or how many", "Meaning"], found)
+        gist = f"The model was told of {counted(len(found), 'gap')} in what it was given."
+        yield Table("Missing", ["Check", "File, or how many", "Meaning"], found, gist=gist)
 
 
 def _ranges(ranges: Sequence[Sequence[int]]) -> str:
     return ", ".join(f"{start}–{end}" for start, end in ranges)
-
-
-def _memories(round_: Round) -> Table:
-    record = record_of(round_)
-    omitted = record["memories_omitted"]
-    rows = [(link_to_id(one["id"]), one["score"], _why_chosen(one, omitted)) for one in record["memories"]]
-    if "memory_budget" not in record:
-        when_empty = "None: memories were off for this agent."
-    elif not allows(record["role"], "memory.search"):
-        when_empty = "None: the role does not include memory.search."
-    else:
-        when_empty = "None fitted." if omitted else "The person had none for this agent."
-    note = f"The budget left out {omitted:,} more." * bool(omitted)
-    return Table("Memories", ["Memory", "Score", "Why"], rows, when_empty, note=note)
-
-
-def _history(round_: Round) -> Iterator[Table]:
-    record = record_of(round_)
-    if "history" not in record:
-        return
-    rows = [
-        (link_to_id(one["message"]), one["score"], "recent" if one["score"] is None else "bears on the query")
-        for one in record["history"]
-    ]
-    when_empty = {
-        True: "Nothing was recalled.",
-        False: "None: the person had turned history off.",
-        None: "None: the person had yet to agree.",
-    }
-    yield Table("Chat history", ["Message", "Score", "Why"], rows, when_empty[record["history_on"]])
-
-
-_UNASKED = {
-    "safety": "matters whatever is asked",
-    "identity": "matters whatever is asked",
-    "recent": "among the newest",
-    "context": "bears on the earlier turns",
-}
-
-
-def _why_chosen(memory: RecordedMemory, omitted: int) -> str:
-    if memory["pinned"]:
-        return "pinned"
-    if not omitted:
-        return "all fitted"
-    if unasked := _UNASKED.get(memory.get("why", "")):
-        return unasked
-    return "among the newest" if memory["score"] is None else "among the best for the query"
 
 
 def _intentions(who: Principal, round_: Round) -> Table:
@@ -192,18 +180,22 @@ def _intentions(who: Principal, round_: Round) -> Table:
     waiting = theirs.filter(Q(resolved_at=None) | Q(resolved_at__gt=at), created_at__lte=at)
     ids = {*outcomes, *map(str, waiting.values_list("pk", flat=True))}
     unknown = "It had faded, or was not among those recorded."
-    rows = [(link_to_id(pk), of_all or outcomes.get(pk, unknown)) for pk in sorted(ids, reverse=True)]
+    rows = [(link_with_id(pk), of_all or outcomes.get(pk, unknown)) for pk in sorted(ids, reverse=True)]
     rows.sort(key=lambda row: row[1] != "Offered.")
-    return Table("Intentions", ["Intention", "Outcome"], rows, "The agent had none for this person.")
+    gist = f"{'One' if record['intention'] else 'None'} of {len(rows):,} offered."
+    return Table("Intentions", ["Logged", "Outcome"], rows, gist=gist if rows else "The agent had none.")
 
 
 def _calls(who: Principal, round_: Round) -> Iterator[Table]:
     trail = AuditEntry.objects.visible_to(who).filter(round_id=round_.pk).order_by("pk")
     calls = list(trail.filter(target_kind="tool")[:MOST_CALLS])
+    refused = sum("code" in call.details for call in calls)
     yield Table(
-        "Tool calls" if len(calls) < MOST_CALLS else f"The first {MOST_CALLS} tool calls",
+        "Tool calls",
         ["Time", "Tool", "Outcome"],
         [(call.created_at, call.target_id, _outcome(call.details)) for call in calls],
+        note=f"Only the first {MOST_CALLS} are listed and counted." * (len(calls) == MOST_CALLS),
+        gist=f"{len(calls):,} made, {refused:,} refused." if calls else "None.",
     )
     citations = [
         (entry.created_at, number, *_verdict(citation))

@@ -1,17 +1,26 @@
 """What the menu lists, and which of the trail's targets are shown by name."""
 
+from django.db.models import F
+
 from core.admin.menu import Entry
 from core.admin.site import site
 from core.models import Agent, AuditEntry, Group, HostKey, Person, Round, Session, Tenant
 from gateway.admin.refusals import REFUSED_ROUNDS
-from materials.admin.library import REVIEW_QUEUE
+from materials.admin.library import REVIEW_QUEUE, readable_name
 from materials.models import Collection, Material
-from roles.models import PromptTemplate
+from preferences.models import Policy, PreferenceKey, Proposal
+from roles.models import DeclaredRole, PromptTemplate, RoleConfiguration
 from webhooks.models import Webhook
 
 site.menu = {
     "Knowledge": [
-        Entry(Material, "Review queue", REVIEW_QUEUE, "These reach nobody's rounds until you publish them."),
+        Entry(
+            Material,
+            "Review queue",
+            REVIEW_QUEUE,
+            about="These reach nobody's rounds until you publish them.",
+            when_empty="Nothing waits for review. New documents, and files that people offer, appear here.",
+        ),
         Entry(Collection),
         Entry(Material),
     ],
@@ -20,22 +29,35 @@ site.menu = {
         Entry(Session),
         Entry(Round),
         Entry(
-            AuditEntry, "Refused rounds", REFUSED_ROUNDS, "The application asked for these, and got an error."
+            AuditEntry,
+            "Refused rounds",
+            REFUSED_ROUNDS,
+            about="The application asked for these, and got an error.",
+            when_empty="No round has been refused.",
         ),
         Entry(AuditEntry),
     ],
-    "Set-up": [
+    "Agents": [
         Entry(Agent),
+        Entry(PreferenceKey),
+        Entry(DeclaredRole, "Roles"),
+        Entry(RoleConfiguration),
         Entry(PromptTemplate),
+    ],
+    "Tenant": [
+        Entry(Tenant, "Settings", is_own_tenant=True),
         Entry(HostKey),
         Entry(Group),
         Entry(Webhook),
-        Entry(Tenant),
     ],
 }
 
-site.target_names |= {
-    "material": lambda who: Material.objects.readable_by(who).values_list("name"),
-    "collection": lambda who: Collection.objects.visible_to(who).values_list("name"),
-    "prompttemplate": lambda who: PromptTemplate.objects.visible_to(who).values_list("name"),
+site.names |= {
+    Material: readable_name,
+    Collection: lambda who: F("name"),
+    PromptTemplate: lambda who: F("name"),
+    DeclaredRole: lambda who: F("role"),
+    PreferenceKey: lambda who: F("key"),
+    Policy: lambda who: F("key__key"),
+    Proposal: lambda who: F("key"),
 }

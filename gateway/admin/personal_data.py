@@ -20,8 +20,7 @@ from materials.models import Material
 @admin.register(Export, site=site)
 class ExportAdmin(TenantSafeAdmin[Export]):
     about = "People and hosts ask for exports. The admin cannot download one."
-    list_display = ["short_id", "owner", "status", "progress", "created_at", "expires_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when", "status", "progress", "expires_at"]
     list_filter = ["status"]
     search_fields = ["owner__external_id"]
 
@@ -29,7 +28,7 @@ class ExportAdmin(TenantSafeAdmin[Export]):
 @admin.register(Erasure, site=site)
 class ErasureAdmin(TenantSafeAdmin[Erasure]):
     about = "A finished erasure no longer says whose it was."
-    list_display = ["short_id", "status", "progress", "created_at", "finished_at"]
+    list_display = ["who_and_when", "status", "progress", "finished_at"]
     list_filter = ["status"]
     indexed_filters = {"status__exact": [*UNFINISHED, JobStatus.FAILED]}
     details = ["counts"]

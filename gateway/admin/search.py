@@ -12,11 +12,13 @@ from core.admin import rights, trail, windows
 from core.admin.ids import typed_id
 from core.admin.panels import Table, link_to, url_of
 from core.admin.site import site
-from core.models import Agent, AuditEntry, Person, Round, Session, TenantRow
+from core.models import Agent, AuditEntry, Group, HostKey, Person, Round, Session, TenantRow
 from core.principal import Standing
 from core.records.activity import CoreActivity
 from gateway.activity import RoundActivity
 from materials.models import Collection, Material
+from preferences.models import PreferenceKey
+from roles.models import DeclaredRole, PromptTemplate
 
 LONGEST = 500
 MOST_OF_A_KIND = 20
@@ -28,14 +30,17 @@ Found = list[tuple[Any, Model]]
 def search(request: HttpRequest) -> HttpResponse:
     rights.operator(request)
     typed = request.GET.get("q", "").replace("\0", "")[:LONGEST]
-    text = typed.strip().strip("\"'“”…")
+    text = typed.strip().strip("\"'“”…").strip()
     found = _exactly(request, typed, text) if text else []
-    if len(found) == 1:
-        ((admin, row),) = found
-        return redirect(url_of(admin.model, "change", row.pk))
     if text and not found and (url := _in_the_trail(request, text)):
         return redirect(url)
-    found = found or (_by_part_of_a_name(request, text) if text else [])
+    is_exact = bool(found)
+    # A group and a collection often share a name.
+    if text and (not found or isinstance(found[0][1], Collection)):
+        found = list(dict.fromkeys([*found, *_by_part_of_a_name(request, text)]))
+    if is_exact and len(found) == 1:
+        ((admin, row),) = found
+        return redirect(url_of(admin.model, "change", row.pk))
     rows = [
         (
             link_to(admin.model, row.pk, admin.name_of(row)),
@@ -103,5 +108,10 @@ def _by_part_of_a_name(request: HttpRequest, text: str) -> Found:
         Agent: Q(name__icontains=text) | Q(title__icontains=text),
         Collection: Q(name__icontains=text) | Q(title__icontains=text),
         Material: Q(readable_name__icontains=text),
+        Group: Q(title__icontains=text),
+        PromptTemplate: Q(name__icontains=text),
+        PreferenceKey: Q(key__icontains=text),
+        DeclaredRole: Q(role__icontains=text),
+        HostKey: Q(label__icontains=text) | Q(last_characters=text.rpartition("…")[2]),
     }
     return list(_matching(request, conditions, indexed=False))

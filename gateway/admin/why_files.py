@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -12,11 +12,12 @@ from django.utils.functional import cached_property
 from django.utils.html import format_html
 
 from core.admin.ids import typed_id
-from core.admin.panels import Table, link, link_to_id, show_moment
+from core.admin.panels import AskingTable, Table, as_of_today, counted, link, link_to_id, show_moment
 from core.models import AuditEntry, Round, Session
 from core.principal import Actor, Principal
 from gateway.admin import file_history
 from gateway.admin.file_history import GOING, File
+from gateway.rounds.records import record_of
 from materials import queries
 from materials.activity import MaterialActivity
 from materials.models import (
@@ -32,13 +33,6 @@ from materials.reading import spans
 
 LATEST = 25
 _UNREAD = {"parse_pending": "it was still being parsed", "parse_failed": "it could not be read"}
-
-
-@dataclass(frozen=True)
-class FileTable(Table):
-    """With a box in which to ask about one more."""
-
-    template: ClassVar[str] = "admin/panels/files.html"
 
 
 @dataclass
@@ -73,7 +67,16 @@ class Occasion:
             return "In", f"{given:,} characters were delivered."
         if authorisation:
             return "Out", self._gave_nothing(file)
-        return "Out", self._obstacle(file) or self._left_out(file)
+        reason = self._obstacle(file) or self._left_out(file)
+        return "Out", as_of_today(reason, fact) if (fact := self._sharing_today(file)) else reason
+
+    def _sharing_today(self, file: File) -> str | None:
+        """Of a colleague's file. No round records with whom it was shared, or who was in which group."""
+        if file.row is None or file.owner_id in (None, self.person_id):
+            return None
+        if file.publication_at(self.at) is Publication.PUBLISHED:
+            return None
+        return f"it is {'' if file.id in self.shared else 'not '}shared with this person."
 
     def _obstacle(self, file: File) -> str | None:
         """What would have kept it out, whatever the host had asked for."""
@@ -92,16 +95,12 @@ class Occasion:
         if file.owner_id != self.person_id:
             if is_published or self._was_accepted(file):
                 return None
-            if file.id in self.shared:
-                return "A colleague shared it, and this person had not accepted it for their agents."
-            return "It is someone else's, and neither published nor shared with this person."
+            return "It is someone else's, was not published, and this person had not accepted it."
         return None if file.was_kept(self.at) else self._out_of_reach(file)
 
     def _was_accepted(self, file: File) -> bool:
-        if file.row is None:
-            return file.was_accepted(self.person_id, self.at)
         standing = Acceptance.objects.filter(material=file.id, owner=self.person_id, created_at__lte=self.at)
-        return file.id in self.shared and (file.was_accepted(self.person_id, self.at) or standing.exists())
+        return file.was_accepted(self.person_id, self.at) or standing.exists()
 
     def _out_of_reach(self, file: File) -> str | None:
         """Of the person's own file, which they had not kept."""
@@ -109,7 +108,9 @@ class Occasion:
         if file.as_received("lifetime") == Lifetime.ROUND:
             used = Authorisation.objects.filter(material_id=file.id, created_at__lt=self.at)
             if earlier := used.exclude(extraction_id=None).values_list("round_id", flat=True).first():
-                return format_html("It was uploaded for one round, and {} had it.", link_to_id(earlier))
+                return format_html(
+                    "It was uploaded for one round, and {} had it.", link_to_id(earlier, "another")
+                )
         if session_id == self.session_id:
             return None
         if session_id is None:
@@ -119,7 +120,8 @@ class Occasion:
         if ended_at and ended_at <= self.at:
             return format_html("It had expired with its session, on {}.", show_moment(ended_at))
         return format_html(
-            "It was uploaded in another session, {}, and the person had not kept it.", link_to_id(session_id)
+            "It was uploaded in {}, and the person had not kept it.",
+            link_to_id(session_id, "another session"),
         )
 
     def _left_out(self, file: File) -> str:
@@ -138,20 +140,20 @@ class Occasion:
             return f"It was not asked for: the request had neither its id nor the set {' or '.join(holding)}."
         newer = Material.objects.filter(owner=file.owner_id, replaces_id=file.id, created_at__lte=self.at)
         if newer_id := newer.values_list("pk", flat=True).first():
-            return format_html("A newer version, {}, took its place.", link_to_id(newer_id))
+            return format_html("{} took its place.", link_to_id(newer_id, "A newer version"))
         return self._gave_nothing(file)
 
     def why_not_searched(self, collection_id: str) -> str | None:
         asked = self.record["asked"]
         if collection_id in self.record.get("scope", {}).get("collections", ()):
             return None
+        may_read = collection_id in self.readable_collections
         # Asking for `knowledge` gives every collection that the person may read, so this is how it was then.
-        if "knowledge" in asked["include"] and "scope" in self.record:
-            since = " They may read it now." * (collection_id in self.readable_collections)
-            return f"The collection was outside the person's groups.{since}"
-        if collection_id not in self.readable_collections:
-            return "The collection is outside the person's groups, and could not have been searched."
-        return "It was not asked for: the request had neither the collection nor the set knowledge."
+        if "knowledge" in asked["include"]:
+            reason = "The collection was outside the person's groups."
+            return as_of_today(reason, "they may read it.") if may_read else reason
+        reason = "It was not asked for: the request had neither the collection nor the set knowledge."
+        return reason if may_read else as_of_today(reason, "it is outside the person's groups.")
 
     def _gave_nothing(self, file: File) -> str:
         codes = {one["code"] for one in self.record.get("checks", ()) if one["material"] == str(file.id)}
@@ -179,20 +181,26 @@ def _unpublished(document: File, publication: Publication) -> str:
 def of_round(who: Principal, round_: Round, wanted: str) -> Iterator[Table]:
     authorised = {one.material_id: one for one in round_.authorisations.order_by("position")}
     occasion = Occasion(
-        who, round_.created_at, round_.owner_id, str(round_.session_id), round_.record, authorised
+        who, round_.created_at, round_.owner_id, str(round_.session_id), record_of(round_), authorised
     )
     if wanted:
         ids = _with_versions_then(occasion, _find(who, wanted))
         when_empty = "No file has this id, or a name like this that you may see. A deleted one has no name."
     else:
         ids, when_empty = [*authorised, *_likeliest(occasion)], "This person had no files."
-    yield FileTable(
-        "Files: why each was in or out",
+    passages = record_of(round_)["fragments"]
+    files = counted(len({one["material"] for one in passages}), "file")
+    yield AskingTable(
+        "Files",
         _COLUMNS,
         _rows(occasion, list(dict.fromkeys(ids))),
         when_empty,
-        {"Back to the person's files": "?#files"} if wanted else {},
-        "" if wanted else f"Those that the round could read, and the person's latest {LATEST} besides.",
+        note="" if wanted else f"Those that the round could read, and the person's latest {LATEST} besides.",
+        gist=f"{counted(len(passages), 'passage')} from {files}." if passages else "Nothing was delivered.",
+        parameter="file",
+        question="Ask about another file",
+        hint="Its id, or a document’s name",
+        typed=wanted,
     )
     collections = Collection.objects.visible_to(who).filter(created_at__lte=occasion.at).order_by("name")
     rows = [
@@ -202,7 +210,8 @@ def of_round(who: Principal, round_: Round, wanted: str) -> Iterator[Table]:
         for one in collections
     ]
     if rows:
-        yield Table("Collections", ["Collection", "In or out", "Why"], rows)
+        gist = f"{sum(row[1] == 'In' for row in rows):,} of {len(rows):,} searched."
+        yield Table("Collections", ["Collection", "In or out", "Why"], rows, gist=gist)
 
 
 def refused(who: Principal, entry: AuditEntry) -> Table:
@@ -274,5 +283,7 @@ def _find(who: Principal, wanted: str) -> list[UUID]:
         trail = AuditEntry.objects.visible_to(who).filter(target_kind="material", action__in=GOING)
         gone = trail.filter(target_id__startswith=ids.beginning).values_list("target_id", flat=True)
         return [*present[:LATEST], *map(UUID, gone[:LATEST])]
-    named = Material.objects.readable_by(who).filter(Q(name__icontains=wanted) | Q(external_id=wanted))
+    named = Material.objects.readable_by(who).filter(
+        Q(name__icontains=wanted) | Q(external_id__icontains=wanted)
+    )
     return list(named.order_by("-pk").values_list("pk", flat=True)[:LATEST])

@@ -80,6 +80,6 @@ def delete_collection(who: Principal, name: str) -> Deleted:
     collection = queries.lock_collection(who, name)
     collection.segments.all().only("pk").delete()
     deleted = deletion.delete_materials(who, Material.objects.filter(collection=collection), on_purpose=True)
-    audit.record(who, MaterialActivity.COLLECTION_DELETED, collection)
+    audit.record(who, MaterialActivity.COLLECTION_DELETED, collection, name=name)
     collection.delete()
     return deleted

@@ -38,8 +38,8 @@ _OUTCOMES: dict[str, Series] = {
 @admin.register(Candidate, site=site)
 class CandidateAdmin(ConfirmationAdmin):
     about = "Requests to keep or share a material. Only its owner decides them."
-    list_display = ["short_id", "owner", "target", "origin", "outcome", "created_at"]
-    list_select_related = ["owner", "material"]
+    list_display = ["who_and_when", "target", "origin", "outcome"]
+    list_select_related = ["material"]
     search_fields = ["owner__external_id"]
     details = ["material", "agent_name", "expires_at", "decided_at", "signed_in_by"]
 
@@ -48,7 +48,7 @@ class CandidateAdmin(ConfirmationAdmin):
 class ExtractionAdmin(TenantSafeAdmin[Extraction]):
     in_menu = False
     about = "Each reading of a material by a parser."
-    list_display = ["short_id", "version", "parser", "status", "failure_code", "characters", "created_at"]
+    list_display = ["who_and_when", "version", "parser", "status", "failure_code", "characters"]
     list_filter = ["status", "created_at"]
     search_fields = ["material__id__exact", "parser"]
     indexed_search = ["material"]
@@ -67,7 +67,7 @@ class ExtractionAdmin(TenantSafeAdmin[Extraction]):
 class PassageAdmin(TenantSafeAdmin[Passage]):
     in_menu = False
     about = "Where each extraction was cut for search."
-    list_display = ["short_id", "extraction_id", "position", "start", "page", "embedding_model"]
+    list_display = ["who_and_when", "extraction_id", "position", "start", "page", "embedding_model"]
 
     def visible_to(self, who: Principal) -> QuerySet[Passage]:
         return super().visible_to(who).defer("text", "context", "embedding")
@@ -77,22 +77,21 @@ class PassageAdmin(TenantSafeAdmin[Passage]):
 class AuthorisationAdmin(TenantSafeAdmin[Authorisation]):
     in_menu = False
     about = "Which round could read which material, and the ranges that it was given."
-    list_display = ["short_id", "round_id", "material_id", "delivered"]
+    list_display = ["who_and_when", "round_id", "material_id", "delivered"]
 
 
 @admin.register(Acceptance, site=site)
 class AcceptanceAdmin(TenantSafeAdmin[Acceptance]):
     in_menu = False
     about = "A shared material reaches a person's agents only once they have accepted it."
-    list_display = ["short_id", "owner", "material_id", "created_at"]
-    list_select_related = ["owner"]
+    list_display = ["who_and_when", "material_id"]
 
 
 @admin.register(Segment, site=site)
 class SegmentAdmin(TenantSafeAdmin[Segment]):
     in_menu = False
     about = "The parts of each large collection's search index."
-    list_display = ["short_id", "collection", "documents", "passages", "embedded_with", "created_at"]
+    list_display = ["who_and_when", "collection", "documents", "passages", "embedded_with"]
     list_select_related = ["collection"]
 
     def visible_to(self, who: Principal) -> QuerySet[Segment]:
@@ -103,7 +102,7 @@ class SegmentAdmin(TenantSafeAdmin[Segment]):
 class WithdrawalAdmin(TenantSafeAdmin[Withdrawal]):
     in_menu = False
     about = "A document with one of these ids or digests stays out of rounds until its withdrawal is undone."
-    list_display = ["short_id", "collection", "external_id", "sha256", "created_at"]
+    list_display = ["who_and_when", "collection", "external_id", "sha256"]
     list_select_related = ["collection"]
 
 

@@ -7,16 +7,18 @@ from uuid import UUID
 
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models.functions import Concat
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import filesizeformat, pluralize
+from django.utils.html import format_html
 
 from core.admin import rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.filters import ChoiceFilter
 from core.admin.operations import DeleteOperation, Done, RowOperation
-from core.admin.panels import Notice, Table, short_id, show_moment, url_of
+from core.admin.panels import Notice, Table, show_moment, url_of
 from core.admin.site import site
 from core.principal import Principal
 from core.records.receipts import Deleted
@@ -36,6 +38,15 @@ DELETING = (
     "The original, its text, its grants and its publication go for good, and so do agents' own words "
     "that repeat it."
 )
+
+
+def readable_name(who: Principal) -> Case:
+    """A document's path, or the name of a person's file if the operator may read it."""
+    return Case(
+        When(collection__isnull=False, external_id__endswith=F("name"), then=F("external_id")),
+        When(collection__isnull=False, then=Concat("external_id", Value(" ("), "name", Value(")"))),
+        When(pk__in=Material.objects.readable_by(who).values("pk"), then=F("name")),
+    )
 
 
 def _is_stuck(who: Principal) -> Q:
@@ -88,8 +99,7 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
     ]
 
     def visible_to(self, who: Principal) -> QuerySet[Material]:
-        readable = When(pk__in=Material.objects.readable_by(who).values("pk"), then=F("name"))
-        return Material.objects.visible_to(who).with_details().annotate(readable_name=Case(readable))
+        return Material.objects.visible_to(who).with_details().annotate(readable_name=readable_name(who))
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Material:
         """A withdrawal is about the document, so it goes on to the version that has replaced this one."""
@@ -102,12 +112,12 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
             return get_object_or_404(successors.order_by("version")[:1])
 
     def name_of(self, row: Material) -> str:
-        name: str | None = vars(row)["readable_name"]
-        return name or f"private {short_id(row.pk)}"
+        name = vars(row)["readable_name"]
+        return reveal(name) if name else format_html("Private file of {}", self.who_and_when(row))
 
     @admin.display(description="name")
     def label(self, material: Material) -> str:
-        return reveal(self.name_of(material))
+        return self.name_of(material)
 
     @admin.display(description="size", ordering="size")
     def file_size(self, material: Material) -> str:

@@ -33,7 +33,7 @@ _OUTCOMES: dict[str, Series] = {
 @admin.register(Proposal, site=site)
 class ProposalAdmin(ConfirmationAdmin):
     about = "Only the person sees a proposal's values, and decides. Propose on a key's page."
-    list_display = ["short_id", "owner", "agent_name", "key", "origin", "outcome", "created_at"]
+    list_display = ["who_and_when", "agent_name", "key", "origin", "outcome"]
     search_fields = ["owner__external_id", "key", "agent_name"]
     details = [
         "action",
@@ -58,7 +58,6 @@ def confirmation_link(request: HttpRequest, proposal: Proposal) -> Iterator[Tabl
 class PreferenceAdmin(TenantSafeAdmin[Preference]):
     about = "Which preferences people have confirmed. Only they see the values, and only they change them."
     list_display = ["key", "owner", "agent", "updated_at"]
-    list_select_related = ["owner"]
     search_fields = ["owner__external_id", "key", "public_id__exact"]
     details = ["public_id", "set_via_session"]
 

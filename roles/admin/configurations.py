@@ -1,15 +1,17 @@
 from collections.abc import Iterator
+from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet, Value
 from django.http import HttpRequest
 
 from core.admin import rights
 from core.admin.grants import GrantAdmin, offer_grants
 from core.admin.operations import DeleteOperation, Done, RowOperation, field_of
-from core.admin.panels import Table, link, link_to, short_id
+from core.admin.panels import Table, link, link_to, when_made
 from core.admin.site import site
 from core.models import Session
-from core.principal import Standing
+from core.principal import Principal, Standing
 from roles import actions
 from roles.admin.meaning import RoleAdmin, RoleOperation, columns_of
 from roles.models import RoleConfiguration, RoleGroupGrant, RoleUserGrant
@@ -18,6 +20,7 @@ from roles.models import RoleConfiguration, RoleGroupGrant, RoleUserGrant
 @admin.register(RoleConfiguration, site=site)
 class RoleConfigurationAdmin(RoleAdmin):
     about = "What a role means in one session. An operator adds one on the session's page."
+    when_empty = "None, so each session has its agent's roles."
     list_display = [
         "role",
         "agent",
@@ -32,12 +35,22 @@ class RoleConfigurationAdmin(RoleAdmin):
     indexed_search = ["session"]
     details = ["created_at"]
 
+    def visible_to(self, who: Principal) -> QuerySet[Any]:
+        """A delegate may not open the session."""
+        rows: QuerySet[Any] = super().visible_to(who).annotate(may_follow=Value(who.sees_whole_tenant))
+        return rows
+
     def agent(self, configuration: RoleConfiguration) -> str:
         return configuration.session.agent.full_name
 
     @admin.display(description="session")
     def in_session(self, configuration: RoleConfiguration) -> str:
-        return link_to(Session, configuration.session_id, short_id(configuration.session_id))
+        opened = when_made(configuration.session_id) or ""
+        return (
+            link_to(Session, configuration.session_id, opened)
+            if vars(configuration)["may_follow"]
+            else opened
+        )
 
 
 @site.panel(Session)

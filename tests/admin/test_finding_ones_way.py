@@ -45,12 +45,17 @@ def test_an_empty_tenant_shows_first_steps_that_tick_themselves_off(db):
     assert select(admin.get("/admin/"), ".steps") == []
 
 
-def test_the_menu_is_short_grouped_and_begins_with_the_review_queue(host, admin):
+def test_the_menu_is_grouped_and_begins_with_the_review_queue(host, admin):
     page = admin.get("/admin/materials/material/?publication__exact=in_review")
     shown = [words(link) for link in select(page, "#nav-sidebar .menu > ul a")]
 
-    assert (shown[:2], len(shown)) == (["Home", "Review queue"], 15)
-    assert [words(one) for one in select(page, "#nav-sidebar h2")] == ["Knowledge", "Support", "Set-up"]
+    assert (shown[:2], len(shown)) == (["Home", "Review queue"], 18)
+    assert [words(one) for one in select(page, "#nav-sidebar h2")] == [
+        "Knowledge",
+        "Support",
+        "Agents",
+        "Tenant",
+    ]
     assert [words(one) for one in select(page, "#nav-sidebar [aria-current], h1")] == ["Review queue"] * 2
     for browser in (admin, host.browser("dee", Standing.DELEGATE)):
         for link in select(browser.get("/admin/"), "#nav-sidebar a"):
@@ -118,42 +123,70 @@ def test_the_search_box_leads_from_any_id_to_its_page(host, other_host, ann, adm
     assert table(admin.get("/admin/search/", {"q": "an"}), "Found")[0][:2] == ["ann", "Person"]
 
     host.delete(f"/materials/{file['id']}")
-    assert "material.deleted" in admin.get(found(admin, file["id"][:18])).text
+    assert "Material deleted" in admin.get(found(admin, file["id"][:18])).text
 
 
 @pytest.mark.heavy
-def test_every_id_that_a_list_shows_is_found_and_every_time_has_its_zone(host, admin):
+def test_no_list_or_title_shows_an_id_and_every_time_has_its_zone(host, admin):
     World(host)
-    ids = set()
-    for model in ADMIN_MODELS:
-        page = admin.get(f"/admin/{model}/")
-        text = (
-            " ".join(map(words, select(page, "#result_list td, #result_list th")))
-            if page.status_code == 200
-            else ""
-        )
-        ids |= set(re.findall(r"\b[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}\b", text)[:3])
+    for model in ADMIN_MODELS.keys() - {"core/installationkey"}:
+        cells = select(admin.get(f"/admin/{model}/"), "#result_list tbody :is(td, th)")
+        row = admin.get(next(cell for cell in cells if cell.tag == "th").css_first("a").attributes["href"])
+        text = " ".join(map(words, [*cells, *select(row, "h1, title")]))
+        assert re.findall(r"\b[0-9a-f]{8}-[0-9a-f]{4}", text) == [], model
         assert re.findall(r"\d:\d\d(?!:\d\d UTC| UTC).{0,9}", text) == [], model
-    assert len(ids) > 20
-    for shown in ids:
-        page = admin.get("/admin/search/", {"q": shown})
-        assert page.status_code == 302 or select(page, ".panel"), shown
 
 
 def test_the_trail_names_what_an_operator_may_see(host, ann, admin):
     ann.keep(ann.upload("A guide.", "guide.txt"), "shared")
-    private = ann.upload("Private.", f"{PRIVATE}.txt")
+    ann.upload("Private.", f"{PRIVATE}.txt")
 
     page = admin.get("/admin/core/auditentry/", {"q": "received"})
 
     assert [words(cell) for cell in select(page, "td.field-target")] == [
-        f"material {private['id'][:18]}",
-        "material guide.txt",
+        "Material",
+        "Material guide.txt",
     ]
     assert (
         admin.get(select(page, "td.field-whose_data a")[0].attributes["href"]).context["original"].external_id
         == "ann"
     )
+
+
+def test_the_trail_speaks_in_names_and_is_searched_by_them(host, admin):
+    def rows(query):
+        listed = select(admin.get("/admin/core/auditentry/", {"q": query}), "#result_list tbody tr")
+        return [[words(cell) for cell in row.css(".field-what, .field-target")] for row in listed]
+
+    host.put("/groups/stewards", {"members": ["bob"]})
+    host.session("ann")
+
+    assert rows("stewards ") == [
+        ["Group member added", "Group stewards"],
+        ["Group created", "Group stewards"],
+    ]
+    assert rows("session opened") == [[f"Session opened role: dev; agent: {AGENT}", "Session"]]
+    host.delete("/groups/stewards")
+    assert rows("group deleted") == [["Group deleted", "Group stewards"]]
+
+
+def test_the_search_box_finds_groups_prompts_and_keys_whatever_spaces_surround_them(host, ann, admin):
+    host.put("/groups/stewards", {"members": []})
+    host.collection("stewards")
+    host.put("/prompts/coach", {"text": "Ask."})
+    admin.post("/admin/core/hostkey/add/", {"label": "help desk"})
+    kinds = {
+        "stewards ": ["Collection", "Group"],
+        " coach ": ["Prompt template"],
+        "“nickname ”": ["Preference key"],
+        "help desk\u00a0": ["Host key"],
+        host.credential[-4:]: ["Host key"],
+    }
+
+    assert {
+        text: [row[1] for row in table(admin.get("/admin/search/", {"q": text}), "Found")] for text in kinds
+    } == kinds
+    assert admin.get("/admin/core/session/", {"q": f"{ann.id} "}).context["cl"].result_count == 1
 
 
 def test_a_person_links_to_their_own_sessions_rounds_and_files(host, ann, bob, admin):

@@ -6,8 +6,8 @@ from importlib import import_module
 import pytest
 
 from core.principal import Standing
-from tests.admin.reading import select, table, words
-from tests.cast import work
+from tests.admin.reading import select, summary, table, words
+from tests.cast import AGENT, work
 from tests.hosted_client import HostedClient
 from tests.world import PRIVATE
 
@@ -83,16 +83,21 @@ def test_documents_and_colleagues_files_are_explained_as_things_stood_then(host,
     )
     bobs = bob.keep(bob.upload(PRIVATE))
     silent, opened = ann.round(), ann.round(include=["knowledge", "profile"])
-    assert "neither published nor shared" in why(opened, bobs)
+    then = "Out: It is someone else's, was not published, and this person had not accepted it."
+    assert why(opened, bobs) == f"{then} As of today: it is not shared with this person."
+    unasked, _, today = why(silent, salaries).partition(" As of today: ")
+    assert ("not asked for" in unasked, today) == (True, "it is outside the person's groups.")
     host.put("/groups/hr", {"members": ["ann"]})
     host.browser("bob").post(f"/me/materials/{bobs['id']}/share", {"colleague": "ann"})
 
     assert (
-        why(opened, salaries) == "Out: The collection was outside the person's groups. They may read it now."
+        why(opened, salaries)
+        == "Out: The collection was outside the person's groups. As of today: they may read it."
     )
     assert why(opened, leave).startswith("In")
     assert why(opened, draft) == "Out: It was not published, but waiting for review."
-    assert "had not accepted it" in why(opened, bobs)
+    assert why(opened, bobs) == f"{then} As of today: it is shared with this person."
+    assert why(silent, salaries) == unasked
     assert "not asked for" in why(silent, leave)
     assert [row[:2] for row in table(inspect(opened), "Collections")] == [
         ["drafts", "In"],
@@ -114,7 +119,10 @@ def test_a_documents_name_leads_to_the_version_that_the_round_had(host, ann, why
 
     rows = table(inspect(opened, file="leave"), "Files")
 
-    assert [(row[0], row[3]) for row in rows[::2]] == [("leave.txt", "Out"), (f"gone {had['id'][:18]}", "In")]
+    assert [(row[0], row[3]) for row in rows[::2]] == [
+        ("leave.txt", "Out"),
+        (f"Deleted file {had['id'][:18]}", "In"),
+    ]
     assert len(rows) == 3
     assert why(opened, broken) == "Out: It could not be read, and so was not published."
 
@@ -134,16 +142,86 @@ def test_it_shows_scores_what_the_budgets_left_out_and_notes(host, ann, inspect,
     assert [(row[4], float(row[3]) < float(best[3])) for row in rest] == [
         ("left out by the budget", True)
     ] * 2
-    ((memory, score, reason),) = table(page, "Memories")
-    assert (memory, float(score) > 0, reason) == (boat[:18], True, "among the best for the query")
-    assert "The budget left out 1 more." in page.text
-    assert table(page, "Notes") == [opened["notes"]]
+    (memory, score, _, reason), (*_, other_reason) = table(page, "Memories")
+    assert (memory[-18:], float(score) > 0) == (boat[:18], True)
+    assert (reason, "passed over" in other_reason) == ("It was among the best for the query.", True)
+    assert summary(page)["Memories"] == "1 memory given, and 1 passed over."
+    assert [summary(page)["Note"]] == opened["notes"]
     assert PRIVATE not in sql("SELECT record::text FROM core_round")[0][0]
+
+
+def test_a_round_leads_with_a_summary_and_shows_no_empty_section(ann, inspect):
+    page = inspect(ann.round())
+
+    assert select(page, ".panel")[0].css_first(".summary")
+    assert summary(page)["Memories"] == "Memories were off for this agent."
+    assert summary(page)["Files"] == "Nothing was delivered."
+    assert select(page, "section.panel h2") == []
+
+
+def test_each_memory_that_was_out_has_the_reason_that_held_at_the_time(host, ann, inspect):
+    def reasons(**query):
+        return {row[0][-18:]: row[3] for row in table(inspect(opened, **query), "Memories")}
+
+    for agent in (AGENT, "acme/coach"):
+        host.declare(agent, memories=True)
+    given, forgotten = ann.remember(f"Sails a {PRIVATE} boat."), ann.remember("Keeps bees.")
+    host.delete(f"/memories/{forgotten}")
+    coachs = host.session("ann", "acme/coach").remember("Runs marathons.")
+    elsewhere = host.session("ann", project="thesis").remember("Writes in LaTeX.")
+    waiting, declined = (ann.call("memory.propose", text=text) for text in ("Has a cat.", "Lives in York."))
+    ann.decide(declined, "decline")
+    opened = ann.round()
+    later = ann.call("memory.propose", text="Plays the oboe.")
+    expected = {
+        given: "All fitted",
+        forgotten: "It had been forgotten",
+        coachs: "It was only for another agent, acme/coach",
+        elsewhere: "It was only for another project",
+        waiting["id"]: "It was waiting",
+        declined["id"]: "The person had declined",
+        later["id"]: "It was proposed later",
+    }
+
+    before = reasons()
+    ann.decide(waiting)
+    host.delete(f"/memories/{given}")
+
+    assert {pk: before[pk[:18]][: len(reason)] for pk, reason in expected.items()} == expected
+    assert reasons() == before
+    assert reasons(memory=f"{forgotten} ") == {forgotten[:18]: before[forgotten[:18]]}
+    assert reasons(memory="bees") == {}
+
+
+def test_messages_that_were_out_are_counted_by_reason(host, inspect):
+    for agent in (AGENT, "acme/coach"):
+        host.declare(agent, history="on")
+    recalled, deleted = (
+        host.session("ann").round(message=text)["kept_message"]
+        for text in (f"I sail a {PRIVATE} boat.", "I keep bees.")
+    )
+    host.delete(f"/history/{deleted}")
+    for text in ("I run marathons.", "My knee hurts."):
+        coachs = host.session("ann", "acme/coach").round(message=text)["kept_message"]
+    host.session("ann", project="thesis").round(message="I write in LaTeX.")
+    work()
+    opened = host.session("ann").round(message="Where could I take my boat?")
+
+    (first, *rest) = table(inspect(opened), "Chat history")
+
+    assert (first[0][-18:], first[2]) == (recalled[:18], "In")
+    assert {row[3]: row[0] for row in rest} == {
+        "Among this chat's last 20, which the application still has.": "1 message",
+        "Said in another project.": "1 message",
+        "Said to another agent.": "2 messages",
+        "Deleted before this round.": "1 message",
+    }
+    assert [row[3] for row in table(inspect(opened, message=coachs), "Chat")] == ["Said to another agent."]
 
 
 def test_it_says_which_brake_held_each_intention_at_the_time(host, ann, inspect, clock):
     def outcomes(opened):
-        rows = dict(table(inspect(opened), "Intentions"))
+        rows = {logged[-18:]: outcome for logged, outcome in table(inspect(opened), "Intentions")}
         return [rows[want["id"][:18]].partition(":")[0] for want in wants]
 
     host.declare(intentions={"min_gap_seconds": 600, "cooldown_seconds": 7200})
@@ -196,7 +274,7 @@ def test_refused_rounds_are_listed_with_their_causes(host, other_host, ann, data
     listed = admin.get("/admin/core/auditentry/?action=round.refused")
 
     assert [words(cell) for cell in select(listed, "td.field-whose_data")] == ["ann"] * 4
-    causes = [words(cell) for cell in select(listed, "td.field-summary")]
+    causes = [words(cell) for cell in select(listed, "td.field-what .detail")]
     assert causes == [
         "The session had ended.",
         "It was answered with invalid.",

@@ -25,7 +25,8 @@ def sessions(host, admin):
 
 
 def column(page, name):
-    return [words(cell) for cell in select(page, f"#result_list .field-{name}")]
+    """Without the time that follows a name."""
+    return [words(cell).partition(",")[0] for cell in select(page, f"#result_list .field-{name}")]
 
 
 def walk(admin, path, query, name):
@@ -36,7 +37,11 @@ def walk(admin, path, query, name):
 
 
 def test_the_windows_together_hold_every_row_once_and_keep_the_search(admin, sessions):
-    assert walk(admin, SESSIONS, "", "owner") == [["kim", "joanna", "eve"], ["dee", "cy", "bob"], ["ann"]]
+    assert walk(admin, SESSIONS, "", "who_and_when") == [
+        ["kim", "joanna", "eve"],
+        ["dee", "cy", "bob"],
+        ["ann"],
+    ]
     assert walk(admin, PEOPLE, "?q=nn", "external_id") == [["joanna"], [], ["ann"]]
     assert column(admin.get(f"{PEOPLE}?from=nonsense", follow=True), "external_id") == [
         "eve",
@@ -56,10 +61,10 @@ def test_sorting_stays_in_its_window_and_a_new_filter_begins_at_the_newest(host,
 def test_what_an_index_finds_is_found_however_old_it_is(host, admin, sessions):
     ann = host.person("ann")
     for query in ("q=ann", "q=chat-ann", f"q={sessions['ann'].id}", f"owner={ann.pk}"):
-        assert walk(admin, SESSIONS, f"?{query}", "owner") == [["ann"]]
+        assert walk(admin, SESSIONS, f"?{query}", "who_and_when") == [["ann"]]
     assert walk(admin, PEOPLE, "?standing__exact=admin", "external_id") == [["root"]]
-    assert walk(admin, TRAIL, "?q=ann", "action") == [["session.opened", "person.created"]]
-    assert walk(admin, TRAIL, f"?q=opened+{sessions['ann'].id[:18]}", "action") == [["session.opened"]]
+    assert walk(admin, TRAIL, "?q=ann", "target") == [["Session", "Person ann"]]
+    assert walk(admin, TRAIL, f"?q=opened+{sessions['ann'].id[:18]}", "target") == [["Session"]]
     assert admin.get("/admin/search/?q=ann").url == f"{PEOPLE}{ann.pk}/change/"
 
 

@@ -79,7 +79,7 @@ def test_no_way_of_erasing_takes_the_last_admin_unnoticed(host, admin, sql):
     assert ("last admin" in said.getvalue(), sql("SELECT count(*) FROM core_person")) == (True, [(0,)])
 
 
-def test_an_agents_page_says_who_declared_it_and_what_that_removed(host, admin, agent_id):
+def test_an_agents_page_says_who_declared_it_and_what_that_removed(host, admin, agent_id, sql):
     keys = host.get(f"/agents/{AGENT}")["preferences"]
     admin.post("/admin/preferences/preferencekey/add/", {"agent": agent_id, "key": "tone", "type": "string"})
     role = {"agent": agent_id, "role": "tutor", "skills": "all", "tools": "all"}
@@ -89,5 +89,6 @@ def test_an_agents_page_says_who_declared_it_and_what_that_removed(host, admin, 
 
     rows = table(admin.get(f"/admin/core/agent/{agent_id}/change/"), "Last declared")
 
-    by = f"key …{host.credential[-4:]} (host)"
+    ((label,),) = sql("SELECT label FROM core_hostkey")
+    by = f"{label} …{host.credential[-4:]} (host)".strip()
     assert [row[1:] for row in rows] == [[by, "nothing"], [by, "the key tone, the role tutor"]]

@@ -62,7 +62,7 @@ def test_four_missing_files_are_explained_from_the_admin_alone(new_page, stack, 
     page.get_by_role("search").get_by_role("searchbox").fill("ann")
     press(page, "Find")
     look(page, "person")
-    follow(page, str(turn.id)[:18])
+    page.locator(f"a[href*='{turn.id}']").click()
 
     for file, reason in (
         (kept, "not asked for"),
@@ -73,7 +73,7 @@ def test_four_missing_files_are_explained_from_the_admin_alone(new_page, stack, 
     expect(page.locator("time").first).to_contain_text("GMT+5:30")
     look(page, "inspector")
     page.get_by_label("Ask about another file").fill("salaries")
-    press(page, "Explain")
+    press(page.locator("#files"), "Explain")
     expect(page.locator("#files tr", has_text="salaries.txt")).to_contain_text("outside the person's groups")
 
     for link in ("handbook", "Collections", "Refused rounds", "Audit trail", "Home"):
