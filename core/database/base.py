@@ -7,8 +7,7 @@ from pgvector import Vector
 from psycopg.adapt import Dumper
 from psycopg.pq import Format
 
-from core.database import batches
-from core.database.deadlines import WatchedConnection
+from core.database import batches, deadlines
 
 # Above the number of prepared statements that Sayso has.
 MOST_PREPARED = 500
@@ -26,12 +25,13 @@ class VectorDumper(Dumper):
 class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, settings_dict: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         if pool_options := settings_dict["OPTIONS"].get("pool"):
-            pool_options.setdefault("connection_class", WatchedConnection)
+            pool_options.setdefault("connection_class", deadlines.WatchedConnection)
         super().__init__(settings_dict, *args, **kwargs)
         self.held: list[batches.Statement[Any]] = []
         self.is_holding = False
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        deadlines.refuse_a_second_wait()
         connection = super().get_new_connection(conn_params)
         connection.adapters.register_dumper(Vector, VectorDumper)
         connection.prepared_max = MOST_PREPARED

@@ -9,6 +9,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import psycopg
@@ -25,34 +26,47 @@ REQUEST_LOCK_TIMEOUT, BACKGROUND_LOCK_TIMEOUT = "8s", "60s"
 # Classes of SQLSTATE: the connection failed, resources ran out, the server is stopping.
 _OUTAGES = ("08", "53", "57P")
 
-_in_request = ContextVar("in_request", default=False)
-
 
 class Silent(psycopg.OperationalError):
     """The server has stopped answering."""
 
 
+@dataclass
+class _Request:
+    has_given_up: bool = False
+
+
+_request: ContextVar[_Request | None] = ContextVar("request", default=None)
+
+
 @contextmanager
 def for_a_request() -> Iterator[None]:
     """Workers and commands have nobody waiting, and sit out a frozen server."""
-    token = _in_request.set(True)
+    token = _request.set(_Request())
     try:
         yield
     finally:
-        _in_request.reset(token)
+        _request.reset(token)
 
 
 def lock_timeout() -> str:
-    return REQUEST_LOCK_TIMEOUT if _in_request.get() else BACKGROUND_LOCK_TIMEOUT
+    return REQUEST_LOCK_TIMEOUT if _request.get() else BACKGROUND_LOCK_TIMEOUT
+
+
+def refuse_a_second_wait() -> None:
+    """Raise if this request has found the server silent, since its clean-up would wait as long again."""
+    if (request := _request.get()) and request.has_given_up:
+        raise Silent("The database does not answer.")
 
 
 class WatchedConnection(psycopg.Connection[Any]):
     """Closes itself, and raises `Silent`, when a request waits for a server that has stopped answering."""
 
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **kwargs: Any) -> T:
-        return super().wait(self._watched(gen) if _in_request.get() else gen, *args, **kwargs)
+        request = _request.get()
+        return super().wait(self._watched(gen, request) if request else gen, *args, **kwargs)
 
-    def _watched(self, steps: Generator[Any, Any, T]) -> Generator[Any, Any, T]:
+    def _watched(self, steps: Generator[Any, Any, T], request: _Request) -> Generator[Any, Any, T]:
         began = heard = time.monotonic()
         try:
             wanted = next(steps)
@@ -61,6 +75,7 @@ class WatchedConnection(psycopg.Connection[Any]):
                 if not (ready := (yield wanted)) and time.monotonic() > heard + SILENCE_SECONDS:
                     if heard > began + LONGEST_STATEMENT_SECONDS or not self._server_answers():
                         self.pgconn.finish()
+                        request.has_given_up = True
                         raise Silent("The database does not answer.")
                     heard = time.monotonic()
                 wanted = steps.send(ready)
