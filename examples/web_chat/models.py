@@ -7,25 +7,27 @@ from typing import Any
 
 from sayso_client import Round
 
-# Given the round and the chat so far, it may call the round's tools, and gives its reply.
-Model = Callable[[Round, list[Any]], str]
+from examples.web_chat.words import WORDS
+
+# Given the round, the chat so far and the browser's language, it may call the round's tools, and replies.
+Model = Callable[[Round, list[Any], str], str]
 
 
-def scripted(turn: Round, history: list[Any]) -> str:
-    said = history[-1]["content"]
+def scripted(turn: Round, history: list[Any], language: str) -> str:
+    said, words = history[-1]["content"], WORDS[turn.preferences["language"]["value"] or language]
     if "german" in said.lower():
         turn.dispatch("preference_propose", json.dumps({"key": "language", "value": "de"}))
         return "Gern. Confirm it, and I will keep to German."
-    if fact := re.match(r"(?:I|I['’]m|My) [^.!?]+", said, re.IGNORECASE):
-        proposed = json.loads(turn.dispatch("memory_propose", json.dumps({"text": f"{fact[0]}."})))
-        is_new = proposed.get("outcome") == "proposed"
-        return "Good to know. Shall I remember that for next time?" if is_new else "Good to know."
-    if turn.memories:
-        return "You told me: " + " ".join(memory["text"] for memory in turn.memories)
-    return "I know nothing about you yet. Try “I am vegetarian.”"
+    starts = "|".join(one["fact_starts"] for one in WORDS.values())
+    if fact := re.match(rf"(?:{starts})[^.!?。！？؟]+(?:[.!。！]|$)", said, re.IGNORECASE):
+        proposed = json.loads(turn.dispatch("memory_propose", json.dumps({"text": fact[0]})))
+        return words["shall_i_remember" if proposed.get("outcome") == "proposed" else "good_to_know"]
+    known = dict.fromkeys(one["text"] for one in (*turn.memories, *turn.history))
+    return f"{words['you_told_me']} {' '.join(known)}" if known else words["nothing_known"]
 
 
 def from_endpoint(name: str) -> Model:
     from examples.chat_loop import reply  # only this model needs the openai package
 
-    return lambda turn, history: reply(name, turn, history)
+    # A real model answers in the language that it is written to in.
+    return lambda turn, history, _language: reply(name, turn, history)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from examples.web_chat import models
 from examples.web_chat.server import AGENT, Chat
-from tests.journeys.browser import PHONE, assert_accessible, press
+from tests.journeys.browser import PHONE, assert_accessible, follow, press
 
 pytestmark = pytest.mark.heavy
 
@@ -79,6 +79,25 @@ def test_two_taps_from_a_signed_out_persons_message_to_a_memory(new_page, chat, 
     assert remembered(chat) == ["I am vegetarian."]
     say(page, "What do you know?")
     expect(page.get_by_role("log")).to_contain_text("You told me: I am vegetarian.")
+
+
+def test_in_the_browsers_language_a_second_chat_remembers_the_first_and_ones_data_leads_back(new_page, chat):
+    page = new_page(viewport=PHONE, locale="de-AT")
+    page.goto(chat.origin)
+    page.get_by_label("Nachricht").fill("Ich wohne in Graz.")
+    press(page, "Senden")
+    expect(page.get_by_role("log")).to_contain_text("Soll ich mir das merken?")
+
+    press(page, "Neuer Chat")
+    expect(page.get_by_role("log")).to_be_empty()
+    page.get_by_label("Nachricht").fill("Wo wohne ich?")
+    press(page, "Senden")
+    expect(page.get_by_role("log")).to_contain_text("Sie haben mir gesagt: Ich wohne in Graz.")
+
+    follow(page, "Ihre Daten")
+    follow(page, "Konto")
+    follow(page, "Zurück zur Anwendung")
+    expect(page.get_by_role("log")).to_contain_text("Wo wohne ich?")
 
 
 def test_the_card_asks_once_whether_to_keep_history(page, chat):
