@@ -28,6 +28,10 @@ class Opening(Generic[Request]):
     # How many requests wait for the person that are not this session's.
     waiting_elsewhere: int
 
+    def key_allows(self, *tools: str) -> bool:
+        """For what a host gets in any role. A personal key or a connection needs one of these tools."""
+        return not self.agent.mixes_chats or any(map(self.allows, tools))
+
 
 @dataclass(kw_only=True)
 class Delivery:

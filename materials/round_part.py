@@ -49,8 +49,9 @@ class MaterialsPart(Part[MaterialFields]):
 
     def scan(self) -> Reads:
         request, self.selection = self.request, self.selector.select()
+        budget = request.budget if self.opening.key_allows("material.read", "material.search") else 0
         self.chooser = choosing.Chooser(
-            self.selection, request.searched, request.budget, relevant_only=request.relevant_only
+            self.selection, request.searched, budget, relevant_only=request.relevant_only
         )
         return self.chooser.reads
 

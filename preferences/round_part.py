@@ -19,7 +19,10 @@ class PreferencesPart(Part[object]):
         return [self.keys, self.saved]
 
     def deliver(self) -> Delivery:
-        resolved = queries.resolve_all(self.keys.result, self.saved.result)
+        rows = (
+            (self.keys.result, self.saved.result) if self.opening.key_allows("preference.get") else ([], [])
+        )
+        resolved = queries.resolve_all(*rows)
         values = resolved["preferences"].items()
         return Delivery(
             answer=resolved,

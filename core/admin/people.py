@@ -115,7 +115,8 @@ class IssuePassword(OnSomeoneElse):
     title = button = "Issue a password"
     explanation = (
         "Whoever has the password can act as this person, so give it to them alone. It replaces their "
-        "present one, signs them out and revokes their personal keys. Their activity page shows it."
+        "present one, signs them out, revokes their personal keys and disconnects their applications. "
+        "Their activity page shows it."
     )
 
     @classmethod

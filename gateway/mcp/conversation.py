@@ -69,22 +69,19 @@ class Conversation(ABC):
         return self.call_in_round(name, arguments)
 
     def _context(self, query: object) -> Mapping[str, Any]:
-        """The model asks for this itself, so it gets only what its role's tools could read."""
+        """A key's round holds only what its role's tools could read."""
         names = {tool["name"] for tool in self.role_tools()}
         if not names:
             detail = "Your role does not include this tool. Carry on without it."
             raise Refused({"status": 403, "code": "tool_not_allowed", "detail": detail})
-        may_read = not names.isdisjoint({"material_read", "material_search"})
-        opened = self.open_round({**CONTEXT_ROUND, "query": query} | ({} if may_read else {"budget": 0}))
+        opened = self.open_round({**CONTEXT_ROUND, "query": query})
         context = {
             "prompt": opened["prompt"],
             "preferences": {},
             **json.loads(opened["messages"][-1]["content"]),
         }
-        if not may_read:
+        if names.isdisjoint({"material_read", "material_search"}):
             context.pop("checks", None)
-        if "preference_get" not in names:
-            context["preferences"] = {}
         return context
 
     @abstractmethod

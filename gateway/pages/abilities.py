@@ -1,7 +1,8 @@
 """What a key or a connection can do, in a person's words. It is worked out from its role's tools."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from django.utils.translation import gettext_lazy as _
 
@@ -22,15 +23,17 @@ WORDING = (
     (_("Propose to keep or share a file"), {"material.propose"}),
     (_("Read your follow-ups"), {"intention.list"}),
     (_("Propose follow-ups, and update those that it is given"), {"intention.log", "intention.mark"}),
+    (_("Read what you said in earlier chats"), {"history.search"}),
+    (_("Propose that messages of yours be deleted"), {"history.forget"}),
 )
 
 
-def by_role(who: Principal, agent: Agent) -> dict[str, list[str]]:
-    """The abilities of each role that a person can choose for this agent."""
+def by_role(who: Principal, agent: Agent, ticked: Sequence[str] = ()) -> dict[str, list[str]]:
+    """The abilities of each role that a person can choose for this agent, given the boxes that they tick."""
     declared = DeclaredRole.objects.visible_to(who).filter(agent=agent).order_by("role")
     stored = {DEFAULT_ROLE: builtin_role(DEFAULT_ROLE)}
     stored |= {row.role: Stored(row.skills, row.tools, row.prompt) for row in declared}
-    acting = replace(who, features=frozenset(agent.features))
+    acting = replace(who, features=domains.features_in_session(agent.features, list(ticked)))
     abilities = {}
     for name, role in stored.items():
         allowed = {tool.name for tool in tools.allowed_by(roles.describe(name, "agent", role), acting)}
@@ -39,10 +42,5 @@ def by_role(who: Principal, agent: Agent) -> dict[str, list[str]]:
 
 
 def with_abilities(who: Principal, keys: Iterable[PersonalKey]) -> list[tuple[PersonalKey, list[str]]]:
-    listed = list(keys)
-    of_agent = {agent: by_role(who, agent) for agent in {key.agent for key in listed}}
-    return [(key, [*of_agent[key.agent].get(key.role, []), *_ticked_for(key)]) for key in listed]
-
-
-def _ticked_for(key: PersonalKey) -> list[str]:
-    return [str(words) for feature, words in domains.opt_ins().items() if feature in key.features]
+    of_agent = cache(partial(by_role, who))
+    return [(key, of_agent(key.agent, tuple(key.features)).get(key.role, [])) for key in keys]
