@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from django.http import HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils.encoding import iri_to_uri
 
 from core.handlers import CONTENT_SECURITY_POLICY
@@ -15,6 +15,7 @@ from core.models import Tenant
 from core.origins import as_origin, origin_of, origins_admitting
 
 R = TypeVar("R", bound=HttpResponseBase)
+_ARRIVED_AT = "sayso_arrived_at"
 
 
 def is_consent(path: str) -> bool:
@@ -32,8 +33,9 @@ class WayBack:
     @classmethod
     def asked_in(cls, path: str) -> "WayBack":
         """Not yet checked against any tenant."""
-        query = dict(parse_qsl(urlsplit(path).query)) if path.startswith("/confirm/") else {}
-        return cls(as_origin(query.get("opener", "")) or "", query.get("return_to", ""))
+        query = dict(parse_qsl(urlsplit(path).query)) if path.startswith(("/confirm/", "/me/")) else {}
+        opener = as_origin(query.get("opener", "")) if path.startswith("/confirm/") else None
+        return cls(opener or "", query.get("return_to", ""))
 
     @classmethod
     def of(cls, tenant: Tenant | None, path: str) -> "WayBack":
@@ -75,3 +77,14 @@ class WayBack:
                 "form-action 'self'", widened
             )
         return response
+
+
+def remember(request: HttpRequest, path: str) -> None:
+    """Keep the `return_to` with which a sign-in link leads to a person's own pages, for all of them."""
+    if path.startswith("/me/"):
+        request.session[_ARRIVED_AT] = path
+
+
+def from_own_pages(request: HttpRequest, tenant: Tenant) -> str:
+    """The address of the application, or "" if none is known."""
+    return WayBack.of(tenant, request.session.get(_ARRIVED_AT, "")).return_to or tenant.return_url

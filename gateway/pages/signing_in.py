@@ -15,10 +15,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 from core.auth import credentials, deciding, logins
 from core.handlers import changes_login, own_transactions
 from core.models import SignInLink, Tenant
-from core.pages import language, visitors
+from core.pages import language, visitors, way_back
 from core.pages.views import posted
 from core.pages.way_back import WayBack, is_consent
 from core.principal import SignInMethod
+from gateway.pages import interrupted
 from gateway.pages.forms import LoginForm
 
 require_form_methods = require_http_methods(["GET", "HEAD", "POST"])
@@ -55,11 +56,13 @@ def _use_link(request: HttpRequest, link: SignInLink) -> HttpResponse:
         shown = {"link": link, "tenant": link.tenant, "submits_itself": submits_itself}
         return render(request, "signing_in/link.html", shown)
     if request.method == "POST" and credentials.spend_sign_in_link(link, now):
+        response = arrive(link.tenant, link.next_path)
         if link.only_deciding:
             deciding.start(request, link)
         else:
             logins.start_login(request, link.owner.account, SignInMethod.LINK, link.owner)
-        response = arrive(link.tenant, link.next_path)
+            way_back.remember(request, link.next_path)
+            interrupted.offer(request, response)
         language.remember(response, link.locale)
         return response
     context = {
@@ -96,12 +99,16 @@ def by_password(request: HttpRequest) -> HttpResponse:
         "tenant": tenant,
         "fresh": fresh,
         "is_consent": is_consent(path),
+        "tried_already": interrupted.consent_path(request) == path,
         "ask_for_tenant": not fresh and Tenant.objects.exclude(name=tenant.name if tenant else "").exists(),
         "oidc_url": _oidc_url(tenant, path, fresh),
         # A link is never fresh enough for a sensitive key, and never opens the admin.
         "host_url": None if fresh or path.startswith("/admin/") else visitors.host_login_url(tenant, path),
     }
-    return WayBack.of(tenant, path).keep_opener(render(request, "signing_in/login.html", context))
+    response = render(request, "signing_in/login.html", context)
+    if is_consent(path):
+        interrupted.remember(response, path)
+    return WayBack.of(tenant, path).keep_opener(response)
 
 
 def _oidc_url(tenant: Tenant | None, path: str, fresh: bool) -> str | None:

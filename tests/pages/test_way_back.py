@@ -154,3 +154,13 @@ def test_a_return_url_may_be_an_apps_but_no_scheme_that_a_browser_runs_or_reads(
                 set_appearance(host.who, app_origins=[f"{scheme}://a"])
     request = ann.save("language", "de")
     assert 'href="myapp://confirmed"' in host.browser("ann").get(address(request)).text
+
+
+@pytest.mark.parametrize(("return_to", "offered"), [(CHAT, CHAT), ("https://evil.example", f"{APP}/home")])
+def test_a_persons_own_pages_lead_back_to_where_the_link_said_or_to_the_return_url(
+    host, sql, return_to, offered
+):
+    sql("UPDATE core_tenant SET return_url = %s", [f"{APP}/home"])
+    browser, wanted = Client(), f"/me/?{urlencode({'return_to': return_to})}"
+    browser.post(host.post("/sign-in-links", {"user": "ann", "next": wanted})["url"])
+    assert f'href="{offered}" rel="noreferrer">Back to the application' in browser.get("/me/account/").text
