@@ -76,7 +76,7 @@ def writes_are_there_once(stack: Stack, ledger: Ledger) -> Iterator[str]:
     erasures = {id_ for (id_,) in stack.sql("SELECT id::text FROM gateway_erasure")}
     yield from (f"erasure {id_} is missing or extra" for id_ in erasures ^ set(ledger.erasures))
     repeats = (
-        "SELECT action, target_id FROM core_auditentry WHERE action = ANY(%s)"
+        "SELECT action, target_id FROM core_audittrail WHERE action = ANY(%s)"
         " GROUP BY 1, 2 HAVING count(*) > 1"
     )
     yield from (f"{action} happened twice to {id_}" for action, id_ in stack.sql(repeats, [list(_ONCE_EACH)]))

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from core import domains
 from core.auth import rate_limit
-from core.auth.credentials import digest_of
+from core.auth.credentials import digest_of, round_named_by
 from core.database import prepared
 from core.database.tenancy import in_tenant
 from core.errors import Unauthenticated
-from core.models import HostKey, InstallationKey, PersonalKey, Session, SessionToken
+from core.models import HostKey, InstallationKey, PersonalKey, Round, Session, SessionToken
 from core.models.sessions import session_is_live
 from core.principal import NO_TENANT, Actor, Principal
 
@@ -34,8 +34,10 @@ def authenticate(authorization: str) -> Principal:
     secret = bearer_secret(authorization)
     if secret.startswith(HostKey.prefix):
         return _host(digest_of(secret), timezone.now())
+    if named := round_named_by(secret):
+        return _agent_of_round(*named, digest_of(secret), timezone.now())
     if secret.startswith(SessionToken.prefix):
-        return _agent(digest_of(secret), timezone.now())
+        return _agent_of_session(digest_of(secret), timezone.now())
     if secret.startswith(PersonalKey.prefix):
         return _personal(digest_of(secret), timezone.now())
     if secret.startswith(InstallationKey.prefix):
@@ -79,6 +81,12 @@ def _host_keys(digest: str) -> QuerySet[Any, Any]:
 @prepared.rows(_TokenRow)
 def _tokens(digest: str) -> QuerySet[Any, Any]:
     return SessionToken.objects.filter(digest=digest).values_list(*_TokenRow._fields)
+
+
+@prepared.rows(_TokenRow)
+def _round_tokens(round_id: UUID, digest: str) -> QuerySet[Any, Any]:
+    rounds = Round.objects.filter(pk=round_id, token_digest=digest)
+    return rounds.annotate(round_id=F("pk")).values_list(*_TokenRow._fields)
 
 
 @prepared.rows(_SessionRow)
@@ -132,13 +140,23 @@ def _note_use(
         kind.objects.filter(pk=key_id, last_used_at=last_used_at).update(last_used_at=now)
 
 
-def _agent(digest: str, now: datetime) -> Principal:
-    token = next(iter(_tokens(digest)), None)
-    if token is None:
-        raise Unauthenticated(NO_CREDENTIAL)
+def _agent_of_round(tenant_id: UUID, round_id: UUID, digest: str, now: datetime) -> Principal:
+    with in_tenant(tenant_id):
+        for token in _round_tokens(round_id, digest):
+            return _agent(token, now)
+    raise Unauthenticated(NO_CREDENTIAL)
+
+
+def _agent_of_session(digest: str, now: datetime) -> Principal:
+    for token in _tokens(digest):
+        with in_tenant(token.tenant_id):
+            return _agent(token, now)
+    raise Unauthenticated(NO_CREDENTIAL)
+
+
+def _agent(token: _TokenRow, now: datetime) -> Principal:
     rate_limit.count_request(token.id, now)
-    with in_tenant(token.tenant_id):
-        session = next(iter(_sessions(token.session_id, now)), None)
+    session = next(iter(_sessions(token.session_id, now)), None)
     if session is None or not session.live:
         raise Unauthenticated("The session has ended. The host must open a new one.", code="session_ended")
     if token.expires_at <= now:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import secrets
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
@@ -32,6 +33,8 @@ from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 logger = logging.getLogger(__name__)
+
+_ROUND_TOKEN = re.compile(SessionToken.prefix + "([0-9a-f]{32})_([0-9a-f]{32})_")
 
 
 class Issued(NamedTuple):
@@ -182,6 +185,18 @@ def issue_token(
         )
     )
     return Issued(secret, expires_at)
+
+
+def new_round_token(tenant_id: UUID, round_id: UUID) -> tuple[str, str]:
+    """A secret, and the digest for the round's row. It names that row, which is read within its tenant."""
+    secret = f"{SessionToken.prefix}{tenant_id.hex}_{round_id.hex}_{secrets.token_urlsafe(32)}"
+    return secret, digest_of(secret)
+
+
+def round_named_by(secret: str) -> tuple[UUID, UUID] | None:
+    """The ids of the tenant and the round whose token this claims to be."""
+    named = _ROUND_TOKEN.match(secret)
+    return (UUID(named[1]), UUID(named[2])) if named else None
 
 
 def is_local_path(path: str) -> bool:

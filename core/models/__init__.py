@@ -5,7 +5,7 @@ from core.models.credentials import HostKey, InstallationKey, PersonalKey, Sessi
 from core.models.files import StoredFile
 from core.models.people import Account, Group, Person
 from core.models.queue_places import QueuePlace
-from core.models.records import AuditEntry, Event, IdempotencyRecord, JournalEntry
+from core.models.records import AuditEntry, Event, IdempotencyRecord, JournalEntry, StoredEntry
 from core.models.sessions import ExposedChat, Round, Session
 from core.models.tenants import Tenant
 
@@ -34,6 +34,7 @@ __all__ = [
     "Session",
     "SessionToken",
     "SignInLink",
+    "StoredEntry",
     "StoredFile",
     "Tenant",
     "TenantQuerySet",

@@ -70,7 +70,10 @@ class PersonalKey(Key, OwnedRow):
 
 
 class SessionToken(Credential):
-    """An agent's credential. With a round, it acts in that round only."""
+    """An agent's credential. With a round, it acts in that round only.
+
+    A round's first token is in the round's own row. Only a repeated request adds one here.
+    """
 
     prefix = "sayso_st_"
 

@@ -1,12 +1,14 @@
 """What happened, in ids. The references are soft, so these rows outlive what they name."""
 
+from datetime import timedelta
 from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import ExpressionWrapper, F, Q, Subquery, Value
 
 from core.models.base import TenantQuerySet, TenantRow
+from core.models.tenants import Tenant
 from core.principal import Actor, Principal
 
 
@@ -14,13 +16,7 @@ class Activity(models.TextChoices):
     """The base of each app's audited actions. A value is stored for good; a label is what operators read."""
 
 
-class AuditQuerySet(TenantQuerySet["AuditEntry"]):
-    def visible_to(self, who: Principal) -> Self:
-        entries = super().visible_to(who)
-        return entries if who.sees_whole_tenant else entries.filter(person_id=who.required_person_id)
-
-
-class AuditEntry(TenantRow):
+class Entry(TenantRow):
     action = models.CharField(max_length=64)
     actor = models.CharField(max_length=16, choices=Actor)
     actor_id = models.UUIDField(null=True, blank=True, help_text="The acting person, agent or key.")
@@ -31,10 +27,42 @@ class AuditEntry(TenantRow):
     target_id = models.CharField(max_length=64)
     details = models.JSONField(default=dict)
 
+    class Meta:
+        abstract = True
+
+
+class AuditQuerySet(TenantQuerySet["AuditEntry"]):
+    def visible_to(self, who: Principal) -> Self:
+        # A round's row may be kept for longer than its entry is.
+        period = F("audit_retention_days") * timedelta(days=1)
+        kept_since = ExpressionWrapper(Value(who.now) - period, models.DateTimeField())
+        tenant = Tenant.objects.filter(pk=who.tenant_id).order_by()
+        entries = super().visible_to(who).filter(created_at__gte=Subquery(tenant.values(since=kept_since)))
+        return entries if who.sees_whole_tenant else entries.filter(person_id=who.required_person_id)
+
+
+class AuditEntry(Entry):
+    """The trail as it is read: a view of the stored entries and of the rounds.
+
+    A round's row is its own entry `round.opened`. When the row is deleted, for whatever reason, a trigger
+    stores that entry under the same id.
+    """
+
+    tenant = models.ForeignKey(Tenant, models.DO_NOTHING, related_name="+", editable=False)
+
     objects = AuditQuerySet.as_manager()
 
     class Meta:
+        managed = False
+        db_table = "core_audittrail"
         verbose_name_plural = "audit trail"
+
+
+class StoredEntry(Entry):
+    """An entry of the trail as it is written. Read them through `AuditEntry`."""
+
+    class Meta:
+        db_table = "core_auditentry"
         indexes = [
             models.Index(fields=["tenant", "id"], name="audit_by_tenant"),
             models.Index(fields=["tenant", "person_id", "id"], name="audit_by_person"),

@@ -13,7 +13,7 @@ from django.db.backends.utils import CursorWrapper
 
 from core.database import across_tenants
 from core.database.tenancy import TENANT_SETTING
-from core.models import AuditEntry, TenantRow
+from core.models import AuditEntry, Round, StoredEntry, TenantRow
 
 OWNER_DB_ALIAS = "owner"
 
@@ -22,13 +22,22 @@ _POLICIES = {
     # As a subquery it is evaluated once for a statement, and not for each row.
     "across_tenants": f"FOR SELECT USING ((SELECT current_setting('{across_tenants.SETTING}', true) = 'on'))",
 }
+# Where the serving role may do less than everything. It can rewrite no entry of the audit trail.
+_RIGHTS = {
+    AuditEntry._meta.db_table: "SELECT",
+    StoredEntry._meta.db_table: "SELECT, INSERT, DELETE",
+    Round._meta.db_table: "SELECT, INSERT, DELETE, UPDATE (closed_at, read_used)",
+    "django_migrations": "SELECT",
+}
 
 
 def protected_tables() -> list[str]:
+    """A view is not among them: it runs with its reader's rights, under the policies of its tables."""
     return [
         model._meta.db_table
         for model in apps.get_models()
-        if issubclass(model, TenantRow) and not model.read_before_tenant_is_known and not model._meta.proxy
+        if issubclass(model, TenantRow) and not model.read_before_tenant_is_known
+        if model._meta.managed and not model._meta.proxy
     ]
 
 
@@ -64,13 +73,14 @@ def _grant(cursor: CursorWrapper, role: str) -> None:
     # A partition has no policy of its own, so it is reachable through its parent only.
     cursor.execute(
         "SELECT relname, oid::regclass::text, relkind, quote_ident(%s) FROM pg_class"
-        " WHERE relkind IN ('r', 'p', 'S') AND NOT relispartition"
+        " WHERE relkind IN ('r', 'p', 'v', 'S') AND NOT relispartition"
         " AND relnamespace = current_schema()::regnamespace AND relowner = current_user::regrole",
         [role],
     )
-    rights = {AuditEntry._meta.db_table: "SELECT, INSERT, DELETE", "django_migrations": "SELECT"}
     for name, relation, kind, grantee in cursor.fetchall():
-        granted = "USAGE, SELECT" if kind == "S" else rights.get(name, "SELECT, INSERT, UPDATE, DELETE")
+        granted = "USAGE, SELECT" if kind == "S" else _RIGHTS.get(name, "SELECT, INSERT, UPDATE, DELETE")
+        if name in _RIGHTS:
+            cursor.execute(f"REVOKE ALL ON {relation} FROM {grantee}")
         cursor.execute(f"GRANT {granted} ON {relation} TO {grantee}")
 
 

@@ -105,9 +105,11 @@ class RoundQuerySet(OwnedQuerySet["Round"]):
 class Round(OwnedRow):
     """One model turn. `record` says what was delivered, in ids and offsets, never in text.
 
-    Each part of a round declares its own fields of it, and the gateway joins them into one type.
+    Each part of a round declares its own fields of it, and the gateway joins them into one type. The row also
+    holds the round's token and its entry in the audit trail, so that opening a round inserts only this.
     """
 
+    owner = models.ForeignKey("core.Person", models.CASCADE, related_name="+", db_index=False)
     session = models.ForeignKey(Session, models.CASCADE, related_name="rounds")
     role = models.CharField(max_length=100)
     expires_at = models.DateTimeField()
@@ -115,6 +117,12 @@ class Round(OwnedRow):
     read_budget = models.PositiveIntegerField()
     read_used = models.PositiveIntegerField(default=0)
     record = models.JSONField(default=dict)
+    token_digest = models.CharField(max_length=64, db_default="", editable=False, db_collation="C")
+    # As in `AuditEntry`. A round without an actor has a stored entry.
+    actor = models.CharField(max_length=16, choices=Actor, db_default="")
+    actor_id = models.UUIDField(null=True, blank=True)
+    request_id = models.CharField(max_length=64, blank=True, db_default="", db_collation="C")
+    details = models.JSONField(db_default={})
 
     objects = RoundQuerySet.as_manager()
 
@@ -126,6 +134,9 @@ class Round(OwnedRow):
         ]
         indexes = [
             models.Index(fields=["tenant", "id"], name="round_by_tenant"),
+            models.Index(fields=["owner", "id"], name="round_by_owner"),
+            models.Index(fields=["actor_id"], name="round_by_actor"),
+            models.Index(fields=["request_id"], name="round_by_request"),
             models.Index(fields=["session", "role"], condition=Q(closed_at__isnull=True), name="open_rounds"),
         ]
 

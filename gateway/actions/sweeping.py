@@ -19,7 +19,6 @@ from core.database.tenancy import in_own_transaction, retry_races
 from core.domains import Chore, ConfirmationKind
 from core.ids import first_id_at
 from core.models import (
-    AuditEntry,
     ConfirmationStatus,
     Event,
     IdempotencyRecord,
@@ -27,6 +26,7 @@ from core.models import (
     Session,
     SessionToken,
     SignInLink,
+    StoredEntry,
     Tenant,
 )
 from core.principal import Principal
@@ -148,7 +148,7 @@ def _outdated(now: datetime, history_retention_days: int, audit_retention_days: 
         *(rows for domain in domains.installed() for rows in domain.outdated(history)),
         Event.objects.filter(pk__lt=first_id_at(history)),
         Erasure.objects.filter(finished_at__lt=history, status=JobStatus.DONE),
-        AuditEntry.objects.filter(pk__lt=first_id_at(now - timedelta(days=audit_retention_days))),
+        StoredEntry.objects.filter(pk__lt=first_id_at(now - timedelta(days=audit_retention_days))),
     ]
 
 

@@ -74,7 +74,8 @@ def _exactly(request: HttpRequest, typed: str, text: str) -> Found:
     found = list(_matching(request, {Person: Q(external_id__in=[typed, text])}))
     if ids := typed_id(text):
         tables = [model for model in site._registry if issubclass(model, TenantRow)]
-        found += _matching(request, dict.fromkeys(tables, Q(pk__range=ids)))
+        entries = Q(pk__range=ids) & ~Q(action=CoreActivity.ROUND_OPENED)  # which has its round's id
+        found += _matching(request, dict.fromkeys(tables, Q(pk__range=ids)) | {AuditEntry: entries})
     by_name = {
         Agent: Q(namespace=namespace, name=name),
         Collection: Q(name=text),

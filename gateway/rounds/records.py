@@ -1,7 +1,6 @@
 """A round's row: storing it, finding the open one, and closing it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast
 from uuid import UUID
@@ -29,7 +28,7 @@ def _close_earlier_rounds(agent: Principal) -> prepared.Changes:
 def store(
     who: Principal, opening: Opening[RoundRequest], role: Role, deliveries: Sequence[Delivery]
 ) -> credentials.Issued:
-    """Write the round's row and its entry in the audit trail, and give its token."""
+    """Write the round's row, which is also its entry in the audit trail, and give its token."""
     agent, request, round_id = opening.agent, opening.request, opening.agent.required_round_id
     if not request.concurrent:
         _close_earlier_rounds(agent)
@@ -40,6 +39,7 @@ def store(
     record["idle_tools"] = idle_tools(deliveries)
     for delivery in deliveries:
         record |= delivery.record
+    secret, digest = credentials.new_round_token(agent.tenant_id, round_id)
     row = Round(
         id=round_id,
         tenant_id=agent.tenant_id,
@@ -50,10 +50,11 @@ def store(
         expires_at=agent.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS),
         read_budget=request.read_budget,
         record=record,
+        token_digest=digest,
+        **audit.attribution(who),
     )
     statements.insert(row)
-    audit.record(replace(who, round_id=round_id), CoreActivity.ROUND_OPENED, row)
-    return credentials.issue_token(agent, row.session_id, row.role, round_id, row.expires_at)
+    return credentials.Issued(secret, row.expires_at)
 
 
 def idle_tools(deliveries: Sequence[Delivery]) -> list[str]:

@@ -9,7 +9,7 @@ from core.database import statements
 from core.database.batches import Statement
 from core.database.tenancy import locking
 from core.errors import Conflict
-from core.models import AuditEntry
+from core.models import StoredEntry
 from core.models.records import Activity
 from core.principal import Principal
 from core.records import audit
@@ -62,7 +62,7 @@ def retrying(read_and_swap: Callable[[], T]) -> T:
 
 def audit_entry(
     who: Principal, action: Activity, intention_id: UUID, person_id: UUID, **details: Any
-) -> AuditEntry:
+) -> StoredEntry:
     return audit.entry(who, action, "intention", intention_id, person_id=person_id, **details)
 
 

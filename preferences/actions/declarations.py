@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from core.database.tenancy import advisory_lock
 from core.errors import Invalid, check_limit
-from core.models import Agent, AuditEntry
+from core.models import Agent, StoredEntry
 from core.principal import Principal
 from core.records import audit
 from core.schemas import check_name
@@ -100,7 +100,7 @@ def _tell_those_overridden(who: Principal, agent: Agent, key: str, value: object
         )
         for owner_id in saved.exclude(value=value).values_list("owner_id", flat=True)
     )
-    AuditEntry.objects.bulk_create(entries, batch_size=1000)
+    StoredEntry.objects.bulk_create(entries, batch_size=1000)
 
 
 def remove_policy(who: Principal, agent: Agent, key: str) -> None:

@@ -107,7 +107,9 @@ def test_a_row_cannot_be_moved_to_another_tenant(host, ann, other_host):
 
 
 def test_only_what_is_read_before_the_tenant_is_known_lies_outside_row_security(sql):
-    open_tables = {name for (name,) in sql("SELECT relname FROM pg_class WHERE NOT relrowsecurity")}
+    open_tables = {
+        name for (name,) in sql("SELECT relname FROM pg_class WHERE NOT relrowsecurity AND relkind <> 'v'")
+    }
 
     assert {model.__name__ for model in our_models() if model._meta.db_table in open_tables} == {
         *("Tenant", "Account", "Person"),
@@ -121,6 +123,8 @@ def test_only_what_is_read_before_the_tenant_is_known_lies_outside_row_security(
     [
         "SELECT * FROM intentions_intention_0",
         "UPDATE core_auditentry SET action = ''",
+        "UPDATE core_round SET actor = ''",
+        "UPDATE core_round SET owner_id = NULL",
         "TRUNCATE preferences_preference",
         "ALTER TABLE preferences_preference DISABLE TRIGGER needs_a_confirmed_proposal",
     ],

@@ -59,7 +59,8 @@ def principals(world, agent_id, round_id):
 def arguments(host):
     """The values to try, by a parameter's name. A new name fails the test until it has some."""
     world = World(host)
-    round_id = UUID(world.session.round(world.material)["id"])
+    opened = world.session.round(world.material)
+    round_id = UUID(opened["id"])
     world.session.call("material.propose", id=world.material["id"], target="shared")
     host.declare(history="ask")
     world.session.round(message="Hello.", concurrent=True)
@@ -88,7 +89,11 @@ def arguments(host):
         "now": [timezone.now()],
         "date_updated": [timezone.now()],
         "idles_at": [timezone.now(), None],
-        "digest": [digest_of(host.credential), digest_of(world.session.credential), memory_digest],
+        "digest": [
+            *map(digest_of, [host.credential, world.session.credential, opened["token"]]),
+            memory_digest,
+        ],
+        "round_id": [round_id],
         "key_digest": [key_digest],
         "session_id": [session_id],
         "agent_id": [agent_id],
