@@ -48,9 +48,7 @@ def people_of(name: str) -> list[dict[str, Any]]:
 
 def move_in(site: Site, person: dict[str, Any]) -> None:
     site.ask("POST", "/history", json={"user": person["id"], "agent": AGENT, "messages": person["messages"]})
-    waiting = "SELECT 1 FROM history_excerpt WHERE embedding_model = '' LIMIT 1"
-    with site.stack.connect() as connection:
-        eventually(lambda: not connection.execute(waiting).fetchone(), "embedding", seconds=900)
+    site.wait_for_messages()
 
 
 def holds_half(evidence: str, recalled: Sequence[str]) -> bool:

@@ -7,11 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 
 SAMPLE_DATA = Path(os.environ.get("SAYSO_SAMPLE_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
 
@@ -40,6 +41,15 @@ def milliseconds(call: Call) -> float:
     started = time.perf_counter()
     call()
     return (time.perf_counter() - started) * 1000
+
+
+def processor_seconds(processes: Iterable[psutil.Process]) -> float:
+    """What these have used so far, with their children that have ended."""
+    seconds = 0.0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def in_turns(calls: Sequence[Call], times: int, turn: int = 50) -> list[list[float]]:

@@ -1,4 +1,4 @@
-"""Many users, each with 20 preferences, 20 intentions and 100 passages, and perhaps 250 memories.
+"""Many users with 20 preferences, 20 intentions and 100 passages each, and perhaps memories and history.
 
 A few originals are made through the public routes. The rest are copies of their rows, with new ids and
 with vectors moved a little, because embedding half a million passages would take hours.
@@ -6,18 +6,19 @@ with vectors moved a little, because embedding half a million passages would tak
 
 import json
 import random
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 import httpx
 
 from benchmarks import remembering
-from benchmarks.site import KEYS, Site
+from benchmarks.site import AGENT, KEYS, Site
 from tests.journeys.stack import post_form
 
 _PAIRS = (Path(__file__).parent / "data/intention-pairs.jsonl").read_text().splitlines()
 SENTENCES = sorted({pair["a"] for pair in map(json.loads, _PAIRS) if pair["a"].isascii()})
-ORIGINALS, INTENTIONS, PASSAGES, MEMORIES = 10, 20, 100, 250
+ORIGINALS, INTENTIONS, PASSAGES, MEMORIES, MESSAGES = 10, 20, 100, 250, 300
 
 # Each table, and how its rows lead to their person.
 _OWN = "JOIN copy ON copy.person = row.owner_id"
@@ -30,6 +31,8 @@ _TABLES = {
     "preferences_preference": _OWN,
     "intentions_intention": _OWN,
     "memories_memory": _OWN,
+    "history_message": _OWN,
+    "history_excerpt": _OWN,
     "core_storedfile": _OF_MATERIAL.format("m.original_id = row.id"),
     "materials_material": _OWN,
     "materials_extraction": _OF_MATERIAL.format("m.id = row.material_id"),
@@ -74,13 +77,20 @@ def make_originals(site: Site, count: int = ORIGINALS) -> None:
     site.wait_for_indexing()
 
 
-def give_memories(site: Site) -> None:
+def give_memories_and_history(site: Site, count: int = ORIGINALS) -> None:
     """To each original, others than the rest have."""
-    texts = remembering.statements(ORIGINALS * MEMORIES)
-    random.Random(4).shuffle(texts)
-    with site.with_memories():
-        for number in range(ORIGINALS):
-            remembering.save(site, f"original{number}", [{"text": text} for text in texts[number::ORIGINALS]])
+    dice, texts, now = random.Random(4), remembering.statements(count * MEMORIES), datetime.now(UTC)
+    dice.shuffle(texts)
+    with site.remembering():
+        for number in range(count):
+            user = f"original{number}"
+            remembering.save(site, user, [{"text": text} for text in texts[number::count]])
+            messages = [
+                {"text": text, "at": (now - timedelta(hours=age)).isoformat(), "chat": f"chat{age // 10}"}
+                for age, text in enumerate(dice.choices(SENTENCES, k=MESSAGES), 1)
+            ]
+            site.ask("POST", "/history", json={"user": user, "agent": AGENT, "messages": messages})
+        site.wait_for_messages()
 
 
 def grow_to(site: Site, count: int, apps: tuple[str, ...] = ("",)) -> list[User]:
@@ -118,7 +128,10 @@ def _copying(site: Site, table: str, joins: str) -> str:
             return f"md5(n || row.{column}::text)::uuid"
         if column == "username" or (table, column) == ("core_person", "external_id"):
             return f"row.{column} || '-' || n"
-        is_searched = column == "embedding" and table in ("materials_passage", "memories_memory")
+        if (table, column) == ("history_excerpt", "entry"):  # it begins with ids; see `history.catalogue`
+            own, of_message = (f"uuid_send({value(name, 'uuid')})" for name in ("id", "message_id"))
+            return f"{own} || substr({of_message}, 9) || substr(row.entry, 25)"
+        is_searched = column == "embedding" and table != "intentions_intention"
         return "l2_normalize(row.embedding + noise)" if is_searched else f'row."{column}"'
 
     columns = site.stack.sql(

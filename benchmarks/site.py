@@ -28,10 +28,11 @@ class Site:
         return response.json() if response.content else None
 
     @contextmanager
-    def with_memories(self) -> Iterator[None]:
-        self.ask("PUT", f"/agents/{AGENT}", json={"memories": True})
+    def remembering(self) -> Iterator[None]:
+        """With memories and history."""
+        self.ask("PUT", f"/agents/{AGENT}", json={"memories": True, "history": "on"})
         yield
-        self.ask("PUT", f"/agents/{AGENT}", json={"memories": False})
+        self.ask("PUT", f"/agents/{AGENT}", json={"memories": False, "history": "off"})
 
     def session(self, user: str) -> Any:
         return self.ask("POST", "/sessions", json={"user": user, "agent": AGENT})
@@ -48,6 +49,11 @@ class Site:
         unfinished = """SELECT 1 FROM materials_material WHERE status = 'pending'
             UNION SELECT 1 FROM materials_extraction WHERE embedded_with = '' AND characters > 0"""
         eventually(lambda: not self.stack.sql(unfinished), "parsing and indexing", seconds=900)
+
+    def wait_for_messages(self) -> None:
+        waiting = "SELECT 1 FROM history_excerpt WHERE embedding_model = '' LIMIT 1"
+        with self.stack.connect() as connection:
+            eventually(lambda: not connection.execute(waiting).fetchone(), "embedding", seconds=900)
 
     def join(self) -> None:
         """Let this process use the project's own code on the site's data."""

@@ -5,15 +5,13 @@ import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from uuid import uuid4
 
 import httpx
-import psutil
 
-from benchmarks.measuring import milliseconds, print_table
+from benchmarks.measuring import milliseconds, print_table, processor_seconds
 from benchmarks.site import Site, fresh_site
 
 FEW, MANY = 5, 5000
@@ -81,16 +79,9 @@ def _copied(table: str, column: str, kind: str) -> str:
 
 
 def idle_processor(site: Site) -> float:
-    def used() -> float:
-        seconds = 0.0
-        for process in site.stack.processes():
-            with suppress(psutil.NoSuchProcess):
-                seconds += sum(process.cpu_times()[:4])  # with the children that have ended
-        return seconds
-
-    before = used()
+    before = processor_seconds(site.stack.processes())
     time.sleep(IDLE_SECONDS)
-    return (used() - before) / IDLE_SECONDS * 1000
+    return (processor_seconds(site.stack.processes()) - before) / IDLE_SECONDS * 1000
 
 
 def erasure(site: Site) -> float:

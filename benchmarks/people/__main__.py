@@ -30,8 +30,8 @@ _TABLES_OF = {
     "A memory, with its vector": ["memories_memory"],
     "Its spent proposal": ["memories_memoryproposal"],
     "A plain round": ["core_round"],
-    "An audit entry; a round has one": ["core_auditentry"],
-    "A token; a round has one": ["core_sessiontoken"],
+    "An audit entry, such as a deleted round leaves": ["core_auditentry"],
+    "A session's token": ["core_sessiontoken"],
     "An idempotency key": ["core_idempotencyrecord"],
     "An event": ["core_event"],
 }

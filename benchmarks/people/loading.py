@@ -128,6 +128,7 @@ def _copying(server: Connection[Any], table: str, one_in: int) -> str:
             "date_created": moment,
             "username": f"'person-' || replace(beginning, '-', '') || right({old}, 20)",
             "request_id": f"md5(n || {old})",
+            "token_digest": f"encode(sha256((n || {old})::bytea), 'hex')",
             "key_digest": f"encode(sha256((n || {old})::bytea), 'hex')",
             "core_person.external_id": "'user' || n",
             "core_sessiontoken.digest": f"encode(sha256((n || {old})::bytea), 'hex')",

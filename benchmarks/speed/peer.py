@@ -9,8 +9,11 @@ import logging
 import os
 import socket
 import sys
+import threading
+import time
 import uuid
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from django.conf import settings
 
@@ -40,7 +43,7 @@ if not settings.configured:
 import waitress
 from django.core.wsgi import get_wsgi_application
 from django.urls import path
-from langgraph.store.base import GetOp, SearchOp
+from langgraph.store.base import GetOp, PutOp, SearchOp
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -49,23 +52,29 @@ from benchmarks.speed.stores import THREADS, langgraph_store
 from search.embeddings import get_embedder
 
 # As many as fit in the budgets that Sayso is given.
-PASSAGES, MEMORIES = 5, 25
+PASSAGES, MEMORIES, MESSAGES = 5, 25, 25
 TOOLS = json.loads(os.environ["PEER_TOOLS"])
 
 
+of_request = threading.local()
+
+
 def embed(texts: Sequence[str]) -> list[list[float]]:
-    """The store asks once for each search of a batch, though all have the same query."""
-    distinct = list(set(texts))
-    vectors = dict(zip(distinct, get_embedder().embed(distinct).tolist(), strict=True))
-    return [vectors[text] for text in texts]
+    """The store asks for each search, and again for the message that it keeps, though all have one text."""
+    for text in set(texts) - of_request.vectors.keys():
+        of_request.vectors[text] = get_embedder().embed_query(text).tolist()
+    return [of_request.vectors[text] for text in texts]
 
 
 store = langgraph_store(os.environ["PEER_DATABASE_URL"], embed)
 
 
 @api_view(["POST"])
-def nothing(request: Request) -> Response:
-    return Response(request.data)
+def embedding(request: Request) -> Response:
+    """Only to time what both servers pay for a query."""
+    started = time.perf_counter()
+    get_embedder().embed_query(request.data["query"])
+    return Response((time.perf_counter() - started) * 1000)
 
 
 @api_view(["POST"])
@@ -75,27 +84,33 @@ def open_round(request: Request, session_id: str) -> Response:
     if key is None or session is None or key.value["tenant"] != session.value["tenant"]:
         return Response(status=404)
     user, asked = session.value["user"], dict(request.data)
-    limits = {"passages": PASSAGES} if "query" in asked else {}
-    limits |= {"memories": MEMORIES} if "memory_budget" in asked else {}
+    query, of_request.vectors = asked.get("query") or asked.get("message"), {}
+    limits = {"passages": PASSAGES} if query else {}
+    limits |= {"memories": MEMORIES, "messages": MESSAGES} if "message" in asked else {}
     role, preferences, intentions, *searched = store.batch(
         [
             GetOp(("roles",), session.value["role"], False),
             SearchOp(("preferences", user), limit=256, refresh_ttl=False),
             SearchOp(("intentions", user), {"status": "open"}, limit=100, refresh_ttl=False),
             *(
-                SearchOp((name, user), query=asked["query"], limit=limit, refresh_ttl=False)
+                SearchOp((name, user), query=query, limit=limit, refresh_ttl=False)
                 for name, limit in limits.items()
             ),
         ]
     )
     found = {name: [item.value for item in items] for name, items in zip(limits, searched, strict=True)}
     round_id, delivered = str(uuid.uuid4()), [item.key for items in searched for item in items]
-    store.put(("rounds", user), round_id, {"delivered": delivered}, index=False)
+    writes = [PutOp(("rounds", user), round_id, {"delivered": delivered}, index=False)]
+    if "message" in asked:
+        said = {"text": asked["message"], "at": datetime.now(UTC).isoformat()}
+        writes.append(PutOp(("messages", user), round_id, said))
+    store.batch(writes)
     data = {
         "preferences": {item.key: item.value for item in preferences},
         "intention": max((item.value for item in intentions), key=lambda want: want["salience"]),
         "fragments": found.get("passages", []),
         "memories": found.get("memories", []),
+        "history": found.get("messages", []),
     }
     answer = {"id": round_id, "role": role.value, **data}
     if asked.get("render"):
@@ -108,7 +123,7 @@ def open_round(request: Request, session_id: str) -> Response:
     return Response(answer, 201)
 
 
-urlpatterns = [path("nothing", nothing), path("api/v1/sessions/<str:session_id>/rounds", open_round)]
+urlpatterns = [path("embedding", embedding), path("api/v1/sessions/<str:session_id>/rounds", open_round)]
 
 if __name__ == "__main__":
     logging.getLogger("waitress.queue").disabled = True

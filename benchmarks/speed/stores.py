@@ -41,11 +41,15 @@ _FILL_LANGGRAPH = f"""
         jsonb_build_object('text', text) {_PASSAGES}
     UNION ALL SELECT 'memories.' || person.external_id, row.id::text,
         jsonb_build_object('text', text, 'as_of', as_of) FROM memories_memory {_OWNED}
+    UNION ALL SELECT 'messages.' || person.external_id, row.id::text,
+        jsonb_build_object('text', text, 'at', said_at) FROM history_excerpt {_OWNED}
     ORDER BY 1;
     INSERT INTO peer.store_vectors (prefix, key, field_name, embedding)
     SELECT 'passages.' || person.external_id, position::text, 'text', embedding {_PASSAGES}
     UNION ALL SELECT 'memories.' || person.external_id, row.id::text, 'text', embedding
         FROM memories_memory {_OWNED}
+    UNION ALL SELECT 'messages.' || person.external_id, row.id::text, 'text', embedding
+        FROM history_excerpt {_OWNED}
     ORDER BY 1;
     ANALYZE peer.store, peer.store_vectors;
 """
@@ -104,7 +108,7 @@ def serving_peer(site: "Site", port: int) -> Iterator[Poster]:
     """The peer's view under Waitress, with as many processes and working threads as Sayso has."""
     models = str(Installation(site.stack.data_dir).models_dir)
     environment = os.environ | {"PEER_DATABASE_URL": database_of(site), "PEER_MODELS_DIR": models}
-    with site.with_memories():
+    with site.remembering():
         opened = site.open_round(site.session("newcomer")["id"], tools=True)
     environment["PEER_TOOLS"] = json.dumps(json.loads(opened)["tools"])
     with socket.create_server(("127.0.0.1", port)) as listener, ExitStack() as servers:
@@ -115,5 +119,5 @@ def serving_peer(site: "Site", port: int) -> Iterator[Poster]:
             servers.callback(server.terminate)
         listener.close()
         peer = Poster(port, "peer")
-        peer("/nothing", {})
+        peer("/embedding", {"query": "Ready?"})
         yield peer
