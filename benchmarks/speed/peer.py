@@ -126,5 +126,6 @@ def open_round(request: Request, session_id: str) -> Response:
 urlpatterns = [path("embedding", embedding), path("api/v1/sessions/<str:session_id>/rounds", open_round)]
 
 if __name__ == "__main__":
+    application = get_wsgi_application()
     logging.getLogger("waitress.queue").disabled = True
-    waitress.serve(get_wsgi_application(), sockets=[socket.socket(fileno=int(sys.argv[1]))], threads=THREADS)
+    waitress.serve(application, sockets=[socket.socket(fileno=int(sys.argv[1]))], threads=THREADS)
