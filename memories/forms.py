@@ -94,3 +94,7 @@ class EditForm(MemoryForm):
         if changes.pop("all_projects", False):
             changes["project"] = ""
         return changes
+
+
+class ForgetAllForm(forms.Form):
+    shown_at = forms.DateTimeField()

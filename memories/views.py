@@ -23,7 +23,7 @@ from core.pages.views import page, paged, posted, posted_ids, refusals_on, refus
 from core.principal import Principal
 from memories import queries, searching
 from memories.actions import forgetting, proposing
-from memories.forms import AddForm, EditForm
+from memories.forms import AddForm, EditForm, ForgetAllForm
 from memories.models import Memory, MemoryProposal
 from search.query import Query
 
@@ -137,6 +137,23 @@ def forget(request: PageRequest) -> HttpResponse:
     counts.update(notes.delete(who, conversations, only=posted_ids(request, "also")))
     counts.update(notes.delete_by_id(who, who.required_person_id, posted_ids(request, "message")))
     return _after_forgetting(request, counts)
+
+
+@page("GET", "POST")
+def forget_all(request: PageRequest) -> HttpResponse:
+    """It forgets the memories that its page counted. One that was saved after that stays."""
+    who, form = request.who, ForgetAllForm(posted(request))
+    memories = Memory.objects.visible_to(who)
+    if form.is_valid():
+        counted = memories.filter(created_at__lte=form.cleaned_data["shown_at"])
+        return _after_forgetting(request, forgetting.forget(who, counted).counts)
+    ids = list(memories.filter(created_at__lte=who.now).values_list("pk", flat=True))
+    context = {
+        "number": len(ids),
+        "goes_with_them": notes.find(who, Origin(who.required_person_id, memory_ids=ids)),
+        "shown_at": who.now.isoformat(),
+    }
+    return render(request, "memories/forget_all.html", context)
 
 
 def _conversations_of(who: Principal, memories: Iterable[Memory]) -> Origin:

@@ -21,7 +21,7 @@ from core import domains
 from core.database.tenancy import advisory_lock, in_tenant
 from core.domains import DeletedMaterials
 from core.errors import Conflict, NotFound
-from core.models import AuditEntry, Person, PersonalKey, Session
+from core.models import AuditEntry, Group, Person, PersonalKey, Session
 from core.principal import Principal
 from core.records import audit
 from core.records.activity import CoreActivity
@@ -160,6 +160,8 @@ def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
         "exported_at": who.now,
     }
     yield Part("person.json", records=[about])
+    groups = Group.objects.filter(tenant_id=person.tenant_id, auth_group__in=person.account.groups.all())
+    yield Part("groups.json", records=groups.order_by("title").values("id", name=F("title")))
     sessions = Session.objects.visible_to(who).filter(owner=person).order_by("pk")
     fields = (
         "id",

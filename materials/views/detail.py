@@ -6,13 +6,13 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django_stubs_ext import StrOrPromise
 
-from core.auth import permissions
 from core.auth.logins import PageRequest
 from core.pages.views import page, paged
 from core.records import audit
 from materials import queries, uploads
 from materials.activity import MaterialActivity
 from materials.models import Extraction, Material, Passage
+from materials.views import shares
 from materials.views.deleted import explains_deletion
 from materials.views.wording import place_in_words, why_unread
 
@@ -49,7 +49,7 @@ def detail(request: PageRequest, material_id: UUID) -> HttpResponse:
         "accepted": material.acceptances.filter(owner_id=who.required_person_id).exists(),
         "failure": extraction and why_unread(extraction.failure_code),
         "gaps": _gaps(extraction, owned=owned) if extraction else [],
-        "grantees": permissions.grantees(material) if owned else [],
+        "shares": shares.of(material) if owned else [],
         "page": paged(request, rounds, size=10),
     }
     return render(request, "materials/detail.html", context)

@@ -1,11 +1,34 @@
+from typing import NamedTuple
+
 from django.db.models import CharField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 
-from core.models import AuditEntry
+from core.auth import permissions
+from core.models import AuditEntry, Group, Person
 from core.principal import Principal
 from materials import queries
 from materials.activity import MaterialActivity
 from materials.models import Material, MaterialUserGrant
+
+
+class Share(NamedTuple):
+    """How many people it reaches, and how many of them have let their assistants use the material."""
+
+    grantee: Person | Group
+    members: int
+    accepted: int
+
+
+def of(material: Material) -> list[Share]:
+    others = Person.objects.filter(tenant_id=material.tenant_id).exclude(pk=material.owner_id)
+    shares = []
+    for grantee in permissions.grantees(material):
+        is_member = (
+            Q(pk=grantee.pk) if isinstance(grantee, Person) else Q(account__groups=grantee.auth_group_id)
+        )
+        members = others.filter(is_member)
+        shares.append(Share(grantee, members.count(), material.acceptances.filter(owner__in=members).count()))
+    return shares
 
 
 def awaiting_acceptance(who: Principal) -> QuerySet[Material]:

@@ -33,7 +33,12 @@ _PLACES: dict[str, StrOrPromise] = {
     "picture": _("picture %s"),
     "attachment": _("attachment %s"),
     "member": _("file %s"),
+    "chapter": _("chapter %s"),
 }
+_MEDIA_TYPE = re.compile(r" \([\w.+-]+/[\w.+-]+\)")
+_NUMBERED = re.compile(r"(\w+) (\d+(?:[-–]\d+)?)")
+_EMBEDDED = re.compile(r"\bole\b|^embedded object \d")
+_TECHNICAL = re.compile(r"XML|XFA|private-use|activex|metadata|media action")
 
 
 def why_unread(code: str) -> StrOrPromise:
@@ -42,12 +47,22 @@ def why_unread(code: str) -> StrOrPromise:
 
 
 def place_in_words(where: str, member: str | None) -> str:
-    """Parsers name places in English. Other languages get the numbered parts of them."""
-    if get_language() != settings.LANGUAGE_CODE:
-        numbered = re.findall(r"(\w+) (\d+(?:[-–]\d+)?)", where)
-        parts = [_PLACES[word] % number for word, number in numbered if word in _PLACES]
-        where = ", ".join(parts) or str(_("a part of the file"))
-    return f"{member} ({where})" if member else where
+    """Where a gap lies. A file within a file goes by its name, if that is known, and never by its type."""
+    parts = _MEDIA_TYPE.sub("", where).split(", ")
+    told = [_part_in_words(part) for part in parts if not (member and part.startswith("member "))]
+    place = ", ".join(filter(None, told))
+    if member:
+        return f"{member} ({place})" if place else member
+    return place or str(_("a part of the file"))
+
+
+def _part_in_words(part: str) -> str:
+    """Parsers name places in English, and for programs. Other languages get the parts that we know."""
+    if (numbered := _NUMBERED.fullmatch(part)) and numbered[1] in _PLACES:
+        return _PLACES[numbered[1]] % numbered[2]
+    if _EMBEDDED.search(part):
+        return str(_("an embedded object"))
+    return part if get_language() == settings.LANGUAGE_CODE and not _TECHNICAL.search(part) else ""
 
 
 def why_refused(problem: Problem) -> StrOrPromise:

@@ -188,6 +188,8 @@ ROUTES = {
     "POST me/memories/<memory_id>/pin": [for_owner(302)],
     "POST me/memories/<memory_id>/keep": [for_owner(302)],
     "POST me/memories/forget": [for_people(302)],
+    "GET me/memories/forget-all": [for_people(200)],
+    "POST me/memories/forget-all": [for_people(302), {"shown_at": "2026-01-01T00:00:00Z"}],
     "GET me/memories/conversation/<session_id>": [for_people(200)],
     "POST me/memories/conversation/<session_id>": [for_people(302)],
     "GET me/history/": [for_people(200), {"q": "said"}],

@@ -154,3 +154,13 @@ def test_the_page_says_why_an_export_went(host, ann, cause):
         page = browser.get("/me/account/export").text
         assert (f"has since {cause}" in page, "Download the ZIP" in page) == (True, False)
         sweeping.sweep()
+
+
+def test_an_export_lists_the_persons_own_groups(host, other_host):
+    host.put("/groups/staff", {"members": ["ann", "bob"]})
+    host.put("/groups/board", {"members": ["bob"]})
+    other_host.put("/groups/guests", {"members": ["ann"]})
+    export = host.post("/exports", {"user": "ann"})
+    work()
+    groups = json.loads(archive_of(host, export).read("groups.json"))
+    assert [group["name"] for group in groups] == ["staff"]
