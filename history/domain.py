@@ -1,5 +1,4 @@
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext_lazy
 
 from core.domains import Chore, Domain, Embedded, Tab
 from history import activity, activity_rows, api, personal_data, tools
@@ -22,7 +21,8 @@ DOMAIN = Domain(
     activity_wording=activity_rows.WORDING,
     describe_activity=activity_rows.describe,
     activity_feeds=activity_rows.feeds,
-    receipt_wording={"messages": ngettext_lazy("%d message", "%d messages")},
+    # An export counts by the names of its files.
+    receipt_wording=dict.fromkeys(["messages", "history"], activity_rows.MESSAGES),
     export=personal_data.export,
     erase=personal_data.erase,
     notes=[MessageNotes()],

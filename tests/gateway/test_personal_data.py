@@ -164,3 +164,12 @@ def test_an_export_lists_the_persons_own_groups(host, other_host):
     work()
     groups = json.loads(archive_of(host, export).read("groups.json"))
     assert [group["name"] for group in groups] == ["staff"]
+
+
+def test_the_pages_of_export_and_erasure_count_chat_history_in(host):
+    host.declare(history="on")
+    host.session("ann").round(message="I keep bees.")
+    (browser := host.browser("ann")).post("/me/account/export")
+    work()
+    assert "<li>1 message</li>" in browser.get("/me/account/export").text
+    assert "the chat history that is kept here" in browser.get("/me/account/erase").text

@@ -65,7 +65,7 @@ def test_a_person_looks_after_their_memories(new_page, sayso):
     inspect(page, "confirm-many-result")
 
     page.goto(f"{sayso.url}/me/memories/")
-    follow(page, "Add")
+    follow(page, "Add a memory")
     page.get_by_label("What to remember").fill("Lebt in Köln.")
     inspect(page, "memory-add")
     press(page, "Continue")

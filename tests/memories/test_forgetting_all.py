@@ -12,6 +12,7 @@ def test_forgetting_all_removes_what_its_page_says_and_nothing_else(host):
     ann, bob, browser = host.session("ann"), host.session("bob"), host.browser("ann")
     pregnant, _ = ann.remember("Is pregnant."), ann.remember("Sails.")
     bob.remember("Rows.")
+    ann.round()
     ann.call("intention.log", content="Ask how the pregnancy is going", source_memory_id=pregnant)
     ann.call("intention.log", content="Remind them to water the ferns")
     waiting = ann.call("memory.propose", text="Keeps bees.")
