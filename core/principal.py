@@ -22,6 +22,8 @@ class Actor(models.TextChoices):
 
 
 class Standing(models.TextChoices):
+    """From the fewest rights to the most."""
+
     MEMBER = "member", _("Member: their own data only")
     DELEGATE = "delegate", _("Delegate: manages only what was granted to them")
     OPERATOR = "operator", _("Operator: manages agents, roles and reviews")

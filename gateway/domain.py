@@ -2,7 +2,7 @@
 
 from django.utils.translation import ngettext_lazy
 
-from core.actions import notes
+from core.actions import lost_access, notes
 from core.auth import credentials
 from core.domains import Chore, Domain
 from core.models import AgentUserGrant
@@ -33,6 +33,11 @@ DOMAIN = Domain(
         CoreActivity.HOST_KEY_REVOKED: credentials.revoke_again,
         CoreActivity.PERSONAL_KEY_REVOKED: credentials.revoke_again,
         CoreActivity.CONNECTION_ENDED: credentials.revoke_again,
+        CoreActivity.GRANT_REVOKED: lost_access.revoke_grants,
+        CoreActivity.GROUP_DELETED: lost_access.delete_groups,
+        CoreActivity.GROUP_MEMBER_REMOVED: lost_access.remove_members,
+        CoreActivity.PERSON_STANDING_SET: lost_access.demote,
+        CoreActivity.PERSON_PASSWORD_CHANGED: lost_access.disable_passwords,
     },
     chores=[
         Chore(due=journal.waiting, run=journal.store_waiting),

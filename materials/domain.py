@@ -8,7 +8,7 @@ from django.utils.translation import ngettext_lazy
 from core.domains import Domain, Tab
 from core.principal import Principal
 from materials import activity, api, models, personal_data, queries, tools
-from materials.actions import deletion, indexing
+from materials.actions import collections, deletion, indexing, publishing
 from materials.confirming import CandidateKind, CandidateNotes
 from materials.models import Material, MaterialUserGrant
 from materials.reading import evidence
@@ -53,6 +53,10 @@ DOMAIN = Domain(
         "Materials that nobody kept": Material.objects.visible_to(who).filter(session__agent=agent).count()
     },
     goes_with_tenant={"Materials": Material, "Collections": models.Collection},
+    replays={
+        activity.MaterialActivity.COLLECTION_CHANGED: collections.close_again,
+        activity.MaterialActivity.WITHDRAWN: publishing.withdraw_again,
+    },
     chores=deletion.CHORES,
     outdated=lambda history_start: [queries.superseded_extractions()],
     keeps_rounds=[Exists(Material.objects.filter(round=OuterRef("pk")))],

@@ -3,7 +3,7 @@
 A password and a group each lead to someone's private text, so every step here is audited.
 """
 
-from core.actions import people
+from core.actions import groups, people
 from core.auth import credentials
 from core.database.tenancy import advisory_lock
 from core.errors import Forbidden, Invalid
@@ -77,10 +77,8 @@ def _require_free_title(who: Principal, title: str) -> None:
 
 
 def delete_group(who: Principal, group: Group) -> None:
-    """Its grants go with it."""
     _require_admin(who)
-    audit.record(who, CoreActivity.GROUP_DELETED, group, name=group.title)
-    group.auth_group.delete()
+    groups.discard(who, group)
 
 
 def add_member(who: Principal, group: Group, person: Person) -> None:
@@ -97,5 +95,4 @@ def remove_member(who: Principal, group: Group, person: Person) -> None:
     _require_admin(who)
     if not person.account.groups.filter(pk=group.auth_group_id).exists():
         raise Invalid("user", "This person is not in the group.")
-    person.account.groups.remove(group.auth_group_id)
-    audit.record(who, CoreActivity.GROUP_MEMBER_REMOVED, group, person_id=person.pk)
+    groups.remove(who, group, [person])

@@ -14,7 +14,7 @@ from core.database.tenancy import advisory_lock
 from core.errors import Conflict, Invalid
 from core.models import Group, Person
 from core.principal import Principal
-from core.records import audit
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 MAX_NAME = 150
@@ -35,7 +35,7 @@ def put_group(who: Principal, name: str, user_ids: Sequence[str] | None) -> Grou
     if user_ids is not None:
         present = {person.external_id: person for person in members_of(group)}
         joining = set(user_ids).difference(present)
-        _remove(who, group, [present[user_id] for user_id in present.keys() - set(user_ids)])
+        remove(who, group, [present[user_id] for user_id in present.keys() - set(user_ids)])
         _add(who, group, people.ensure_people(who, joining))
     return group
 
@@ -48,12 +48,17 @@ def add_member(who: Principal, name: str, user_id: str) -> None:
 
 def remove_member(who: Principal, name: str, user_id: str) -> None:
     group = _lock(who, name)
-    _remove(who, group, list(members_of(group).filter(external_id=user_id)))
+    remove(who, group, list(members_of(group).filter(external_id=user_id)))
 
 
 def delete_group(who: Principal, name: str) -> None:
-    group = _lock(who, name)
-    audit.record(who, CoreActivity.GROUP_DELETED, group, name=name)
+    discard(who, _lock(who, name))
+
+
+def discard(who: Principal, group: Group) -> None:
+    """Delete a group of either kind, with its grants. The caller has checked that `who` may."""
+    audit.record(who, CoreActivity.GROUP_DELETED, group, name=group.title)
+    journal.record(who, CoreActivity.GROUP_DELETED, [group.pk])
     group.auth_group.delete()
 
 
@@ -73,7 +78,11 @@ def _add(who: Principal, group: Group, joining: Sequence[Person]) -> None:
     _record(who, CoreActivity.GROUP_MEMBER_ADDED, group, joining)
 
 
-def _remove(who: Principal, group: Group, leaving: Sequence[Person]) -> None:
+def remove(who: Principal, group: Group, leaving: Sequence[Person]) -> None:
+    """Take members out of a group of either kind. The caller has checked that `who` may."""
+    if not leaving:
+        return
+    journal.record(who, CoreActivity.GROUP_MEMBER_REMOVED, [group.pk, *(person.pk for person in leaving)])
     group.auth_group.user_set.remove(*(person.account_id for person in leaving))  # type: ignore[arg-type]
     _record(who, CoreActivity.GROUP_MEMBER_REMOVED, group, leaving)
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Sequence
+from uuid import UUID, uuid5
 
 from axes.utils import reset as forget_failures
 from django.contrib.auth import models as auth_models
@@ -13,7 +14,7 @@ from core.errors import Conflict, NotFound
 from core.ids import new_id
 from core.models import Account, Group, Person, Tenant
 from core.principal import Principal, Standing
-from core.records import audit
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 
@@ -67,6 +68,8 @@ def _placeholder_username() -> str:
 
 
 def set_standing(who: Principal, person: Person, standing: Standing) -> None:
+    if Standing.values.index(standing) < Standing.values.index(person.standing):
+        journal.record(who, CoreActivity.PERSON_STANDING_SET, [person.pk])
     person.standing = standing
     person.save(update_fields=["standing"])
     account = person.account
@@ -81,19 +84,28 @@ def issue_password(who: Principal, person: Person) -> tuple[str, str]:
     if not account.has_usable_password():
         account.username = _free_username(person)
     password = secrets.token_urlsafe(15)
-    account.set_password(password)
-    account.save(update_fields=["username", "password"])
-    credentials.end_connections(who, person)
+    _replace_password(who, person, password)
     forget_failures(username=account.username)
     audit.record(who, CoreActivity.PERSON_PASSWORD_ISSUED, person, person_id=person.pk)
     return account.username, password
 
 
 def change_password(who: Principal, person: Person, password: str) -> None:
-    person.account.set_password(password)
-    person.account.save(update_fields=["password"])
-    credentials.end_connections(who, person)
+    _replace_password(who, person, password)
     audit.record(who, CoreActivity.PERSON_PASSWORD_CHANGED, person, person_id=person.pk)
+
+
+def password_id(person: Person) -> UUID:
+    """Stands for their present password in the journal. It is a digest of the salted hash."""
+    return uuid5(person.pk, person.account.password)
+
+
+def _replace_password(who: Principal, person: Person, password: str) -> None:
+    if person.account.has_usable_password():
+        journal.record(who, CoreActivity.PERSON_PASSWORD_CHANGED, [person.pk, password_id(person)])
+    person.account.set_password(password)
+    person.account.save(update_fields=["username", "password"])
+    credentials.end_connections(who, person)
 
 
 def _free_username(person: Person) -> str:

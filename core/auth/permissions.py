@@ -14,7 +14,7 @@ from core.errors import Forbidden, NotFound
 from core.models import Account, Group, Person, TenantRow
 from core.models.grants import implied_ids
 from core.principal import Actor, Principal, Standing
-from core.records import audit
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 
@@ -68,7 +68,9 @@ def grant(who: Principal, codename: str, target: TenantRow, grantee: Person | Gr
 
 def revoke(who: Principal, codename: str, target: TenantRow, grantee: Person | Group) -> None:
     table, row = _grant_row(codename, target, grantee)
-    removed, _ = table._default_manager.filter(**row).delete()
+    grants = table._default_manager.filter(**row)
+    journal.record(who, CoreActivity.GRANT_REVOKED, list(grants.values_list("pk", flat=True)))
+    removed, _ = grants.delete()
     if removed:
         audit.record(who, CoreActivity.GRANT_REVOKED, target, permission=codename, grantee=grantee.pk)
 

@@ -1,13 +1,15 @@
 """Collections, and who may read them."""
 
+from collections.abc import Iterable
 from typing import Literal
+from uuid import UUID
 
 from core.auth import permissions
 from core.database.tenancy import advisory_lock
 from core.errors import Forbidden, Invalid
 from core.models import Group
 from core.principal import Actor, Principal, Standing
-from core.records import audit
+from core.records import audit, journal
 from core.records.receipts import Deleted
 from core.schemas import check_name
 from materials import queries
@@ -53,6 +55,12 @@ def set_readers(who: Principal, collection: Collection, readers: list[str] | Lit
     changing = Collection.objects.filter(pk=collection.pk).exclude(for_everyone=for_everyone)
     if changing.update(for_everyone=for_everyone):
         audit.record(who, MaterialActivity.COLLECTION_CHANGED, collection, for_everyone=for_everyone)
+        journal.record(who, MaterialActivity.COLLECTION_CHANGED, [] if for_everyone else [collection.pk])
+
+
+def close_again(who: Principal, collection_ids: Iterable[UUID]) -> None:
+    """After a restore: these were no longer for everyone."""
+    Collection.objects.visible_to(who).filter(pk__in=collection_ids).update(for_everyone=False)
 
 
 def set_review(who: Principal, name: str, policy: ReviewPolicy) -> None:

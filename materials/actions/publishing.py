@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from core.database import statements
 from core.errors import Conflict, Forbidden
 from core.principal import Actor, Principal
-from core.records import audit
+from core.records import audit, journal
 from materials import queries
 from materials.actions import deletion, packing, withdrawals
 from materials.activity import MaterialActivity
@@ -107,6 +107,15 @@ def withdraw_many(who: Principal, material_ids: Collection[UUID]) -> Withdrawn:
     )
 
 
+def withdraw_again(who: Principal, material_ids: Collection[UUID]) -> None:
+    """After a restore, take these out of the tenant's knowledge once more."""
+    offered = Material.objects.visible_to(who).filter(
+        pk__in=material_ids, publication__in=(Publication.IN_REVIEW, Publication.PUBLISHED)
+    )
+    withdrawals.remember(offered.filter(collection__isnull=False))
+    _set_publication(who, queries.lock_materials(offered), Publication.WITHDRAWN)
+
+
 def _require_operator(who: Principal) -> None:
     if who.kind is not Actor.OPERATOR or not who.sees_whole_tenant:
         raise Forbidden("Only an operator reviews materials.")
@@ -126,6 +135,10 @@ def _set_publication(who: Principal, locked: Sequence[Material], to: Publication
         of_collections = Material.objects.filter(collection__in={one.collection_id for one in locked})
         deletion.supersede(who, of_collections.filter(Exists(newer)))
         withdrawals.end(materials)
+    if to is Publication.WITHDRAWN:
+        # A backup may hold the version before.
+        versions = [pk for one in locked for pk in (one.pk, one.replaces_id) if pk]
+        journal.record(who, MaterialActivity.WITHDRAWN, versions)
     packing.note_change(who, locked)
     changed = materials.update(publication=to, scope=Scope.SHARED if to == "published" else Scope.PROFILE)
     action = MaterialActivity(f"material.{to}")

@@ -21,6 +21,10 @@ PROJECT_ROOT = Path(__file__).resolve().parents[2]
 START = "import sys; sys.path[:] = sys.argv[2:]; from materials.parsing.child import main; main()"
 
 
+def is_confined() -> bool:
+    return bool(kernel.landlock_version()) and kernel.has_seccomp()
+
+
 def confinement() -> str:
     """What holds the parsing process on this system, in a sentence for the operator."""
     files = (

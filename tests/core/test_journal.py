@@ -9,10 +9,12 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
+from core.actions import people
 from core.auth import credentials
-from core.models import Agent, InstallationKey
-from core.principal import Actor, Principal
+from core.models import Account, Agent, InstallationKey, Person
+from core.principal import Actor, Principal, Standing
 from gateway import tasks
+from materials.actions import publishing, sharing
 from tests.cast import AGENT, Api, work
 from tests.hosted_client import HostedClient, register
 
@@ -174,3 +176,72 @@ def test_a_deleted_follow_up_stays_deleted(host, ann, back_up, database_text):
     backup.restore()
 
     assert "Zanzibar" not in database_text()
+
+
+def test_a_share_that_was_taken_back_stays_so(host, ann, back_up):
+    material, bob, cy = ann.keep(ann.upload("Private.")), host.person("bob"), host.person("cy")
+    owner = Principal(Actor.PERSON, host.tenant.pk, person_id=host.person("ann").pk)
+    with host.inside():
+        for grantee in (bob, cy):
+            sharing.share(owner, material["id"], grantee)
+    backup = back_up()
+    with host.inside():
+        sharing.revoke(owner, material["id"], bob)
+
+    backup.restore()
+
+    page = f"/me/materials/{material['id']}/text"
+    assert [host.browser(user).get(page).status_code for user in ("bob", "cy")] == [404, 200]
+
+
+def test_whoever_lost_a_collection_does_not_get_it_back(host, back_up):
+    for group, members in {"legal": ["ann", "bob"], "board": ["cy"]}.items():
+        host.put(f"/groups/{group}", {"members": members})
+    host.collection("contracts", groups=["legal", "board"])
+    host.collection("salaries")
+    for name in ("contracts", "salaries"):
+        host.document(name, "a.txt", f"All {name}.")
+    backup = back_up()
+    host.put("/groups/legal", {"members": ["ann"]})
+    host.delete("/groups/board")
+    host.put("/collections/salaries", {"groups": []})
+
+    backup.restore()
+
+    rounds = [host.session(user).round(include=["knowledge"]) for user in ("ann", "bob", "cy")]
+    assert [[one["text"] for one in found["fragments"]] for found in rounds] == [["All contracts."], [], []]
+
+
+def test_a_withdrawn_document_stays_withdrawn_in_the_version_that_the_backup_holds(host, ann, back_up):
+    host.collection("handbook")
+    host.document("handbook", "wrong.txt", "Park anywhere.")
+    host.document("handbook", "right.txt", "Doors open at nine.")
+    operator = host.person("olga", Standing.OPERATOR)
+    backup = back_up()
+    later = host.document("handbook", "wrong.txt", "Park on the lawn.")
+    who = Principal(Actor.OPERATOR, host.tenant.pk, person_id=operator.pk, standing=Standing.OPERATOR)
+    with host.inside():
+        publishing.withdraw(who, later["id"])
+
+    backup.restore()
+
+    assert [one["text"] for one in ann.round(include=["knowledge"])["fragments"]] == ["Doors open at nine."]
+
+
+def test_a_replaced_password_and_a_lost_standing_do_not_return(host, back_up):
+    ann, bob = host.person("ann", Standing.ADMIN), host.person("bob", Standing.DELEGATE)
+    with host.inside():
+        people.issue_password(host.who, bob)
+        passwords = dict(people.issue_password(host.who, person) for person in (ann, bob))
+        people.set_standing(host.who, bob, Standing.OPERATOR)
+    backup = back_up()
+    with host.inside():
+        people.change_password(host.who, ann, "one that has not leaked")
+        people.set_standing(host.who, ann, Standing.MEMBER)
+
+    backup.restore()
+
+    still_work = [Account.objects.get(username=name).check_password(one) for name, one in passwords.items()]
+    with host.inside():
+        standings = [Person.objects.get(pk=person.pk).standing for person in (ann, bob)]
+    assert (still_work, standings) == ([False, True], ["member", "operator"])

@@ -1,0 +1,42 @@
+"""Taking away again, after a restore, the access that someone had lost since the backup."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.apps import apps
+
+from core.actions import groups, people
+from core.models import Group, Person
+from core.models.grants import GroupGrant, UserGrant
+from core.principal import Principal, Standing
+
+
+def revoke_grants(who: Principal, grant_ids: Collection[UUID]) -> None:
+    for table in apps.get_models():
+        if issubclass(table, UserGrant | GroupGrant):
+            table.rows.filter(tenant_id=who.tenant_id, pk__in=grant_ids).delete()
+
+
+def delete_groups(who: Principal, group_ids: Collection[UUID]) -> None:
+    for group in Group.objects.visible_to(who).filter(pk__in=group_ids):
+        groups.discard(who, group)
+
+
+def remove_members(who: Principal, ids: Collection[UUID]) -> None:
+    """The ids are those of a group and of the people who left it."""
+    for group in Group.objects.visible_to(who).filter(pk__in=ids):
+        groups.remove(who, group, list(groups.members_of(group).filter(pk__in=ids)))
+
+
+def demote(who: Principal, person_ids: Collection[UUID]) -> None:
+    """The journal holds only ids, and not which rights were left, so none are."""
+    for person in Person.objects.visible_to(who).filter(pk__in=person_ids).exclude(standing=Standing.MEMBER):
+        people.set_standing(who, person, Standing.MEMBER)
+
+
+def disable_passwords(who: Principal, ids: Collection[UUID]) -> None:
+    """The ids are those of a person and of the password that they had. The new one is in no backup."""
+    for person in Person.objects.visible_to(who).filter(pk__in=ids):
+        if people.password_id(person) in ids:
+            person.account.set_unusable_password()
+            person.account.save(update_fields=["password"])
