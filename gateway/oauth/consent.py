@@ -31,6 +31,7 @@ from core.principal import Principal
 from core.schemas import check_storable
 from gateway.oauth import resources, tokens
 from gateway.pages import abilities
+from roles.builtin import DEFAULT_ROLE
 from roles.forms import RoleField
 from roles.models import DeclaredRole
 
@@ -42,6 +43,8 @@ class RoleForm(forms.Form):
     def __init__(self, data: Any, who: Principal, agent: Agent) -> None:
         super().__init__(data)
         self.fields["role"] = RoleField(DeclaredRole.objects.visible_to(who).filter(agent=agent))
+        # The page draws the choice itself, with what each role can do.
+        self.fields["role"].widget, self.initial["role"] = forms.HiddenInput(), DEFAULT_ROLE
         self.fields.update(opt_in_fields([agent]))
 
 

@@ -23,7 +23,7 @@ def test_the_consent_page_names_the_client_its_address_the_agent_and_the_role(ho
     page = ann.get(hostile.consent_url(scope="whatever offline_access")).text
     declined = answer_in(ann.post(hostile.consent_url(), {"decision": "decline"}))
 
-    for named in ("&lt;script&gt;Bank", "chat.example", ">Concierge<", '<option value="reader"'):
+    for named in ("&lt;script&gt;Bank", "chat.example", ">Concierge<", 'name="role" value="reader"'):
         assert named in page
     assert (declined["error"], declined["state"], "code" in declined) == ("access_denied", "s&1", False)
     assert ann.post(chat.consent_url(), {"decision": "confirm", "role": "review"}).status_code == 200
@@ -36,7 +36,7 @@ def test_people_read_roles_as_words(host, chat):
     ann = host.browser("ann")
 
     for url in (chat.consent_url(), "/me/account/keys"):
-        offered = re.findall(r'<option value="(dev|read_only)"[^>]*>([^<]*)', ann.get(url).text)
+        offered = re.findall(r'value="(dev|read_only)"[^>]*>(?: <strong>)?([^<]*)', ann.get(url).text)
         assert offered == [("dev", "Standard"), ("read_only", "Read only")]
 
 

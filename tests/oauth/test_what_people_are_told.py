@@ -18,7 +18,9 @@ URL_ELICITATION = {
 def test_consent_and_the_keys_page_say_what_each_role_can_do(host, chat):
     ann = host.browser("ann")
     for url in (chat.consent_url(), "/me/account/keys"):
-        told = dict(re.findall(r"<strong>(Standard|Reader)</strong></p>\s*<ul>(.*?)</ul>", ann.get(url).text))
+        told = dict(
+            re.findall(r"(?s)<strong>(Standard|Reader)</strong>.*?<ul.*?>(.*?)</ul>", ann.get(url).text)
+        )
         assert told["Reader"] == "<li>Read your kept files</li>"
         assert "Read your memories" in told["Standard"]
         assert "Read your follow-ups" in told["Standard"]
