@@ -14,9 +14,10 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, NotRequired, Pro
 from uuid import UUID
 
 from django.apps import apps
-from django.db.models import Exists, Q, QuerySet
+from django.db.models import Exists, IntegerChoices, Q, QuerySet
 from django.urls import URLPattern
 from django.utils.module_loading import module_has_submodule
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from typing_extensions import TypedDict
 
@@ -142,8 +143,27 @@ class Pending(TypedDict):
     # For an intention, its words. For a memory: its words, and the memory that it replaces or forgets.
     text: NotRequired[str]
     memory: NotRequired[UUID | None]
+    # The words that would go: that memory's, or those of the first of `messages`.
+    old_text: NotRequired[str]
     # For history: the messages to forget.
     messages: NotRequired[list[UUID]]
+
+
+class Question(IntegerChoices):
+    """What a request asks, in the order of the list and of `confirm-card.js`.
+
+    First comes what the assistant may be getting wrong for as long as the person does not answer.
+    """
+
+    FORGET = 1, _("Forget")
+    CHANGE = 2, _("Change a memory")
+    DELETE_MESSAGES = 3, _("Chat history")
+    PREFERENCE = 4, _("Change a preference")
+    KEEP_HISTORY = 5, _("Chat history")
+    REMEMBER = 6, _("Remember")
+    KEEP_FILE = 7, _("Keep this file?")
+    OFFER_FILE = 8, _("Offer this file to your organisation?")
+    FOLLOW_UP = 9, _("Ask you about this later?")
 
 
 class ConfirmationKind(Generic[C]):
@@ -155,6 +175,10 @@ class ConfirmationKind(Generic[C]):
     row_template: ClassVar[str]
     # If there are any, only a role with one of these tools is told what waits.
     tools: ClassVar[Sequence[str]] = ()
+    # Whether one that waits can go out of date. Its row then has an `obstacle`.
+    can_be_dismissed: ClassVar[bool] = False
+    # Those that every session of their agent shows, and so never counts as waiting elsewhere.
+    in_every_session: ClassVar[Q | None] = None
 
     def visible_to(self, who: Principal) -> ConfirmationQuerySet[C]:
         rows: ConfirmationQuerySet[C] = self.model.objects.visible_to(who)  # type: ignore[attr-defined]
@@ -162,6 +186,17 @@ class ConfirmationKind(Generic[C]):
 
     def particulars(self, confirmation: C) -> Particulars:
         raise NotImplementedError
+
+    def question(self, confirmation: C) -> Question:
+        raise NotImplementedError
+
+    def priorities(self) -> list[Any]:
+        """For `order_by`: which of this kind a long list shows first. Among equals the oldest does."""
+        return []
+
+    def was_corrected(self, confirmation: C) -> bool:
+        """Whether what the person confirmed has other words than were proposed."""
+        return False
 
     def row_contexts(self, who: Principal, confirmations: Sequence[C]) -> list[dict[str, Any]]:
         """For each, what its page and its row need. Those with one `subject` are shown together."""
@@ -194,7 +229,7 @@ class Readings(Protocol):
         """The materials of which the agent's session has been given any text, latest first."""
 
 
-def _nothing(*_: object) -> Any:
+def _nothing(*_arguments: object) -> Any:
     return {}
 
 

@@ -5,31 +5,36 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from core.database import prepared
 from core.database.batches import Statement
-from core.domains import ConfirmationKind, Particulars, Pending
+from core.domains import ConfirmationKind, Particulars, Pending, Question
 from core.models.confirmations import confirm_url
 from core.principal import Principal
 from history.actions import requests, switching
 from history.models import Action, HistoryRequest, Message
 
 
-def as_pending(pk: UUID, expires_at: datetime, action: str, message_ids: Sequence[UUID] = ()) -> Pending:
+def as_pending(
+    pk: UUID, expires_at: datetime, action: str, message_ids: Sequence[UUID] = (), old_text: str | None = None
+) -> Pending:
     pending = Pending(
         id=pk, kind="history", confirm_url=confirm_url(pk), expires_at=expires_at, action=action
     )
     if message_ids:
         pending["messages"] = list(message_ids)
+    if old_text:
+        pending["old_text"] = old_text
     return pending
 
 
 @prepared.rows(as_pending)
 def _pending_in_session(agent: Principal) -> QuerySet[Any, Any]:
     """What its agent has asked. The question whether to keep history comes from the round's own part."""
+    first = Message.objects.visible_to(agent).filter(pk=OuterRef("message_ids__0"))
     return HistoryRequest.objects.pending_in_session(agent).values_list(
-        "pk", "expires_at", "action", "message_ids"
+        "pk", "expires_at", "action", "message_ids", Subquery(first.values("text"))
     )
 
 
@@ -37,6 +42,7 @@ class HistoryKind(ConfirmationKind[HistoryRequest]):
     model = HistoryRequest
     template = "history/confirm.html"
     row_template = "history/confirm_row.html"
+    in_every_session = Q(action=Action.KEEP)
 
     def particulars(self, confirmation: HistoryRequest) -> Particulars:
         return {
@@ -47,6 +53,9 @@ class HistoryKind(ConfirmationKind[HistoryRequest]):
             "old_value": confirmation.message_ids or None,
             "new_value": None,
         }
+
+    def question(self, confirmation: HistoryRequest) -> Question:
+        return Question.KEEP_HISTORY if confirmation.action == Action.KEEP else Question.DELETE_MESSAGES
 
     def row_contexts(self, who: Principal, confirmations: Sequence[HistoryRequest]) -> list[dict[str, Any]]:
         ids = [pk for one in confirmations for pk in one.message_ids]

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from core.database import prepared
 from core.database.batches import Statement
-from core.domains import ConfirmationKind, Particulars, Pending
+from core.domains import ConfirmationKind, Particulars, Pending, Question
 from core.models import ConfirmationQuerySet
 from core.models.confirmations import confirm_url
 from core.principal import Principal
@@ -56,6 +56,9 @@ class IntentionKind(ConfirmationKind[IntentionRequest]):
             "old_value": None,
             "new_value": words,
         }
+
+    def question(self, confirmation: IntentionRequest) -> Question:
+        return Question.FOLLOW_UP
 
     def row_contexts(self, who: Principal, confirmations: Sequence[IntentionRequest]) -> list[dict[str, Any]]:
         theirs = queries.intentions_of(who, who.required_person_id)

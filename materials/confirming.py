@@ -11,11 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from core.actions.notes import RequestNotes
 from core.database import prepared
 from core.database.batches import Statement
-from core.domains import ConfirmationKind, Origin, Particulars, Pending
+from core.domains import ConfirmationKind, Origin, Particulars, Pending, Question
 from core.models import ConfirmationQuerySet
 from core.models.confirmations import confirm_url
 from core.principal import Principal
-from materials.models import Candidate, Material
+from materials.models import Candidate, Material, Target
 
 
 def _pending(pk: UUID, expires_at: datetime, target: str, material_id: UUID, name: str) -> Pending:
@@ -54,6 +54,9 @@ class CandidateKind(ConfirmationKind[Candidate]):
             "old_value": confirmation.material.scope,
             "new_value": confirmation.target,
         }
+
+    def question(self, confirmation: Candidate) -> Question:
+        return Question.KEEP_FILE if confirmation.target == Target.PROFILE else Question.OFFER_FILE
 
     def row_contexts(self, who: Principal, confirmations: Sequence[Candidate]) -> list[dict[str, Any]]:
         ids = [one.material_id for one in confirmations]

@@ -6,16 +6,16 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from core.actions import confirmations, deletions, notes
-from core.errors import Invalid
+from core.errors import Conflict, Invalid
 from core.models import ConfirmationStatus
 from core.principal import Principal
 from core.records import audit, events
 from core.schemas import check_storable
-from memories import wording
+from memories import previews, wording
 from memories.actions import forgetting, proposing
 from memories.activity import MemoryActivity
-from memories.confirming import messages_like, obstacle_to
-from memories.models import Action, Audience, Memory, MemoryProposal, Statement
+from memories.confirming import messages_like
+from memories.models import Action, Audience, Cause, Memory, MemoryProposal, Statement
 from search import keywords
 
 
@@ -25,20 +25,42 @@ def confirm(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -
     proposing.lock_memories(proposal.owner_id)
     # Afresh, and with its vector.
     proposal = MemoryProposal.objects.select_for_update().get_or_404(pk=proposal.pk)
+    if proposal.status == ConfirmationStatus.CONFIRMED:
+        _check_saved_as_sent(who, proposal, form)
     if proposal.status_at(who.now) is not ConfirmationStatus.PENDING:
         return
     target = (
         Memory.objects.visible_to(who).filter(pk=proposal.target_id).first() if proposal.target_id else None
     )
-    if obstacle_to(who, proposal, target):
-        confirmations.settle(who, proposal, ConfirmationStatus.STALE)
+    present = previews.preview(who, proposal, target)
+    if form.get("seen", present.seen) != present.seen:
+        raise Conflict("The memory has changed since the page was drawn. Look at it again.", code="stale")
+    # A form without `seen` is held to the state in which the proposal was made.
+    if present.obstacle and not (present.is_acceptable and "seen" in form):
+        confirmations.settle(who, proposal, ConfirmationStatus.STALE, cause=present.obstacle)
     elif proposal.action == Action.FORGET:
         also = [one.id for one in messages_like(who, proposal, target) if f"also-{one.id}" in form]
         confirmations.settle(who, proposal, ConfirmationStatus.CONFIRMED, spent=True)
         forgetting.forget_chosen(who, [proposal.target_id] if proposal.target_id else [])
         notes.delete_by_id(who, proposal.owner_id, also)
     else:
+        previews.catch_up(proposal, target)
         _save(who, proposal, target, form)
+
+
+def _check_saved_as_sent(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -> None:
+    """Another tab has confirmed it, and this one must not be told that its own correction was saved."""
+    saved_as = proposal.target_id if proposal.action == Action.CHANGE else proposal.pk
+    if (memory := Memory.objects.visible_to(who).without_search_data().filter(pk=saved_as).first()) is None:
+        return
+    saved = {
+        "text": memory.text,
+        "audience": memory.audience,
+        "pinned": "yes" if memory.pinned else "no",
+        "projects": "" if memory.project else "all",
+    }
+    if any(form[name].replace("\r\n", "\n").strip() != saved[name] for name in saved if name in form):
+        raise Conflict(_("It had been saved differently already, so your version was not saved."))
 
 
 def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form: Mapping[str, Any]) -> None:
@@ -46,7 +68,7 @@ def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form:
     vars(proposal).update(corrections, digest=wording.digest(corrections["text"]))
     same = proposing.already_saved(who, proposal) if not target or proposal.says_more_than(target) else None
     if same and not _takes_its_place(proposal, same):
-        confirmations.settle(who, proposal, ConfirmationStatus.SUPERSEDED)
+        confirmations.settle(who, proposal, ConfirmationStatus.SUPERSEDED, cause=Cause.REMEMBERED)
         return
     # One of the same words that reaches further stays.
     twin = same if same and (same.audience, same.project) == (proposal.audience, proposal.project) else None

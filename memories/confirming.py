@@ -6,52 +6,46 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import models
-from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy as _
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.lookups import LessThanOrEqual
+from pgvector.django import MaxInnerProduct
 
 from core.actions import notes
 from core.database import prepared
 from core.database.batches import Statement
-from core.domains import ConfirmationKind, Note, Origin, Particulars, Pending
+from core.domains import ConfirmationKind, Note, Origin, Particulars, Pending, Question
 from core.models import ConfirmationQuerySet, ConfirmationStatus
 from core.models.confirmations import confirm_url
 from core.principal import Actor, Principal
-from memories import queries, resemblances
-from memories.models import Action, Memory, MemoryProposal
+from memories import essentials, previews, queries, resemblances, wording
+from memories.models import Action, Audience, Cause, Memory, MemoryProposal
+from search import thresholds
+from search.embeddings import get_embedder
 
 
-class Staleness(models.TextChoices):
-    GONE = "gone", _("The memory that this was about is gone.")
-    CHANGED = "changed", _("The memory that this was about has changed since.")
-    ENDED = "ended", _("Its end date has passed.")
-
-
-def obstacle_to(who: Principal, proposal: MemoryProposal, target: Memory | None) -> Staleness | None:
-    if proposal.target_id and target is None:
-        return Staleness.GONE
-    if target and target.revision != proposal.target_revision:
-        return Staleness.CHANGED
-    return Staleness.ENDED if proposal.valid_until and proposal.valid_until <= who.now else None
-
-
-def _pending(pk: UUID, expires_at: datetime, action: str, text: str, target_id: UUID | None) -> Pending:
-    return Pending(
+def _pending(
+    pk: UUID, expires_at: datetime, action: str, text: str, target_id: UUID | None, old_text: str | None
+) -> Pending:
+    pending = Pending(
         id=pk,
         kind="memory",
         confirm_url=confirm_url(pk),
         expires_at=expires_at,
         action=action,
         text=text,
-        memory=target_id,
+        memory=target_id if old_text else None,
     )
+    if old_text:
+        pending["old_text"] = old_text
+    return pending
 
 
 @prepared.rows(_pending)
 def _pending_in_session(agent: Principal) -> QuerySet[Any, Any]:
     """The host's too, if it named this session."""
     waiting = MemoryProposal.objects.visible_to(agent).pending(agent.now).filter(withheld=False)
-    return waiting.order_by("-pk").values_list("pk", "expires_at", "action", "text", "target_id")
+    old_text = Subquery(Memory.objects.visible_to(agent).filter(pk=OuterRef("target_id")).values("text"))
+    return waiting.order_by("-pk").values_list("pk", "expires_at", "action", "text", "target_id", old_text)
 
 
 def messages_like(who: Principal, proposal: MemoryProposal, target: Memory | None) -> list[Note]:
@@ -66,6 +60,7 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
     template = "memories/confirm.html"
     row_template = "memories/confirm_row.html"
     tools = ("memory.search", "memory.propose")
+    can_be_dismissed = True
 
     def visible_to(self, who: Principal) -> ConfirmationQuerySet[MemoryProposal]:
         return queries.proposals_with_words(who).select_related("owner")
@@ -81,6 +76,28 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
             "new_value": words or None,
         }
 
+    def question(self, confirmation: MemoryProposal) -> Question:
+        if confirmation.action == Action.FORGET:
+            return Question.FORGET
+        return Question.CHANGE if vars(confirmation)["target_words"] else Question.REMEMBER
+
+    def priorities(self) -> list[Any]:
+        """Changes, then what chats proposed. Of an import, pins and the essentials, such as an allergy."""
+        first: list[Any] = [Q(target_id__isnull=False), Q(batch_id=None), Q(pinned=True)]
+        for direction, threshold in zip(
+            essentials.directions(), (thresholds.SAFETY, thresholds.IDENTITY), strict=False
+        ):
+            least = threshold + direction.offset
+            # pgvector negates the product.
+            is_of_kind = LessThanOrEqual(MaxInnerProduct("embedding", direction.vector), -least)
+            first.append(Case(When(embedding_model=get_embedder().model, then=is_of_kind), default=False))
+        return [Case(*(When(condition, then=rank) for rank, condition in enumerate(first)))]
+
+    def was_corrected(self, confirmation: MemoryProposal) -> bool:
+        words = vars(confirmation)["words"]
+        is_saved = confirmation.status == ConfirmationStatus.CONFIRMED and bool(words)
+        return is_saved and wording.digest(words) != confirmation.digest
+
     def row_contexts(self, who: Principal, confirmations: Sequence[MemoryProposal]) -> list[dict[str, Any]]:
         target_ids = [one.target_id for one in confirmations if one.target_id]
         targets = Memory.objects.visible_to(who).without_search_data().in_bulk(target_ids)
@@ -89,18 +106,30 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
         for one, context in zip(confirmations, contexts, strict=True):
             context["subject"] = alike.subjects.get(one.pk)
             context["like_declined"] = one.pk in alike.like_declined
-            context["starts_unticked"] = context["cuts_short"] or context["like_declined"]
+            context["starts_unticked"] = context.get("cuts_short") or context["like_declined"]
         return contexts
 
     def _context(self, who: Principal, proposal: MemoryProposal, target: Memory | None) -> dict[str, Any]:
-        status, obstacle = proposal.status_at(who.now), obstacle_to(who, proposal, target)
-        return {
-            "target": None if status is ConfirmationStatus.CONFIRMED else target,
-            "obstacle": obstacle,
-            "goes_with_it": self._goes_with(who, proposal) if status is ConfirmationStatus.PENDING else [],
+        status = proposal.status_at(who.now)
+        if status is not ConfirmationStatus.PENDING:
+            return {
+                "target": None if status is ConfirmationStatus.CONFIRMED else target,
+                "cause": Cause(proposal.cause) if proposal.cause in Cause.values else None,
+            }
+        previews.catch_up(proposal, target)
+        has_same_words = target is not None and target.text == proposal.text
+        present = previews.preview(who, proposal, target)
+        reach = (proposal.audience, proposal.project, proposal.pinned, proposal.valid_until)
+        return present._asdict() | {
+            "is_editable": proposal.action != Action.FORGET
+            and (present.is_acceptable or not present.obstacle),
+            "has_unusual_terms": has_same_words or reach != (Audience.AGENT, "", False, None),
+            "target": target,
+            "has_same_words": has_same_words,
+            "changes_pin": target and has_same_words and target.pinned != proposal.pinned,
+            "goes_with_it": self._goes_with(who, proposal),
             "messages_like": messages_like(who, proposal, target),
             "cuts_short": proposal.cuts_short(target),
-            "staleness": obstacle if status is ConfirmationStatus.STALE else None,
             "longest": settings.SAYSO_MAX_MEMORY_CHARACTERS,
         }
 

@@ -145,6 +145,15 @@ class Action(models.TextChoices):
     FORGET = "forget"
 
 
+class Cause(models.TextChoices):
+    """Why a request cannot be confirmed as it was made."""
+
+    GONE = "gone", _("The memory that this was about is gone.")
+    CHANGED = "changed", _("The memory that this was about has changed since.")
+    ENDED = "ended", _("Its end date has passed.")
+    REMEMBERED = "remembered", _("This is already remembered.")
+
+
 _MARKING = Q(marks_target=True, action__in=[Action.REPLACE, Action.FORGET])
 
 

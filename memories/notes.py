@@ -37,7 +37,8 @@ class MemoryProposalNotes(RequestNotes[MemoryProposal]):
     counted_as = "memory_proposals"
 
     def fitting(self, origin: Origin) -> Q:
-        return (super().fitting(origin) | Q(target_id__in=origin.memory_ids)) & Q(spent=False)
+        about = Q(target_id__in=origin.memory_ids) & ~Q(pk__in=forgetting.outliving(origin.memory_ids))
+        return (super().fitting(origin) | about) & Q(spent=False)
 
     def words_of(self, request: MemoryProposal) -> str:
         return self.kind.particulars(request)["title"] or request.reason

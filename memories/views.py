@@ -49,7 +49,7 @@ def overview(request: PageRequest) -> HttpResponse:
         "wanted": wanted,
         "is_closest": bool(closest),
         "can_add": queries.agents_with_memories(who).exists(),
-        "waiting": MemoryProposal.objects.visible_to(who).pending(who.now).count(),
+        "waiting": MemoryProposal.objects.visible_to(who).awaiting_answer(who.now).count(),
     }
     return render(request, "memories/list.html", context)
 

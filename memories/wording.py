@@ -44,6 +44,12 @@ def digest(text: str) -> str:
     return hashlib.sha256((plain.rstrip(_CLOSING_MARKS) or plain).encode()).hexdigest()[:32]
 
 
+def quotes(text: str, other: str) -> bool:
+    """Whether `text` has the whole of `other` in it."""
+    plain, quoted = (sameness.normalise(_visible(one)) for one in (text, other))
+    return quoted.rstrip(_CLOSING_MARKS) in plain
+
+
 def _only_adorns(longer: str, shorter: str) -> bool:
     """Whether it is the other with a symbol or a counter set beside it, such as an emoji or "(2)"."""
     words, wanted = _WORD.findall(sameness.normalise(longer)), _WORD.findall(sameness.normalise(shorter))

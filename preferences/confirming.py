@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from core.actions.notes import RequestNotes
 from core.database import prepared
 from core.database.batches import Statement
-from core.domains import ConfirmationKind, Particulars, Pending
+from core.domains import ConfirmationKind, Particulars, Pending, Question
 from core.models import ConfirmationStatus
 from core.models.confirmations import confirm_url
 from core.principal import Principal
@@ -63,7 +63,7 @@ def _context(who: Principal, proposal: Proposal, preview: previews.Preview) -> d
         "before": {"value": proposal.old_value, "source": proposal.old_source},
         "after": None if proposal.action == Action.RESET else after,
         "overtaken": not proposal.forgets and not (preview.before and change.is_already(preview.before)),
-        "staleness": proposal.stale_because and previews.Staleness(proposal.stale_because),
+        "cause": proposal.stale_because and previews.Staleness(proposal.stale_because),
     }
 
 
@@ -71,6 +71,7 @@ class ProposalKind(ConfirmationKind[Proposal]):
     model = Proposal
     template = "preferences/confirm.html"
     row_template = "preferences/confirm_row.html"
+    can_be_dismissed = True
 
     def particulars(self, confirmation: Proposal) -> Particulars:
         return {
@@ -81,6 +82,9 @@ class ProposalKind(ConfirmationKind[Proposal]):
             "old_value": confirmation.old_value,
             "new_value": confirmation.value,
         }
+
+    def question(self, confirmation: Proposal) -> Question:
+        return Question.PREFERENCE
 
     def row_contexts(self, who: Principal, confirmations: Sequence[Proposal]) -> list[dict[str, Any]]:
         both = zip(confirmations, previews.preview_own(who, confirmations), strict=True)

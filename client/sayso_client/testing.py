@@ -83,7 +83,7 @@ class _Form(HTMLParser):
         match dict(attrs):
             case {"name": "csrfmiddlewaretoken", "value": str(token)}:
                 self._token = token
-            case {"name": "item", "value": str(item)}:
+            case {"name": "item" | "shown", "value": str(item)}:
                 self.items.add(item)
 
     def submit(self, **fields: str | list[str]) -> None:

@@ -104,7 +104,7 @@ TEMPLATES = [
         },
     }
 ]
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # the confirm form has up to 200 rows, of several fields each
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000  # the confirm form takes up to 200 rows, of several fields each
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 

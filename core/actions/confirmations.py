@@ -1,7 +1,7 @@
 """What every kind of request that a person decides has in common."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 
@@ -14,11 +14,14 @@ from core.database import statements
 from core.errors import Conflict, Forbidden, NotFound, check_limit
 from core.ids import new_tagged_id
 from core.models import Confirmation, ConfirmationQuerySet, ConfirmationStatus
+from core.models.confirmations import DISMISSED
 from core.principal import Actor, Principal
 from core.records import audit, events
 from core.records.activity import CoreActivity
 
 StatusName = Literal["pending", "confirmed", "declined", "expired", "stale", "superseded", "withdrawn"]
+# A person's own request leads straight to its form. This leaves them time to sign in again on the way.
+OWN_REQUEST_SECONDS = 3600
 
 
 class Request(TypedDict):
@@ -55,6 +58,12 @@ def provenance(who: Principal, reason: str) -> dict[str, Any]:
         "exposed": who.exposed,
         "read_material_ids": domains.readings().read_in_session(who) if who.kind is Actor.AGENT else [],
     }
+
+
+def expiry(who: Principal, seconds: float) -> datetime:
+    """When a request that is made now lapses, if its kind waits for `seconds`."""
+    is_own = who.kind is Actor.PERSON
+    return who.now + timedelta(seconds=min(seconds, OWN_REQUEST_SECONDS) if is_own else seconds)
 
 
 def ephemeral_session() -> Forbidden:
@@ -125,6 +134,20 @@ def decline(who: Principal, confirmation: Confirmation) -> None:
         if settle(who, confirmation, ConfirmationStatus.DECLINED):
             domains.kind_of(confirmation).follow_decline(who, confirmation)
         confirmation.refresh_from_db()
+
+
+def dismiss(who: Principal, confirmation: Confirmation) -> None:
+    """Close a request that is out of date. Unlike a decline, this bars nobody from asking again."""
+    require_owner_in_browser(who, confirmation)
+    if not domains.kind_of(confirmation).can_be_dismissed:
+        raise Conflict(_("Choose either Confirm or Decline."))
+    if confirmation.status_at(who.now) is ConfirmationStatus.PENDING:
+        settle(who, confirmation, ConfirmationStatus.STALE, cause=DISMISSED)
+
+
+def postpone(who: Principal, confirmations: ConfirmationQuerySet[Any]) -> None:
+    """From now on lists show these last, and unticked."""
+    confirmations.filter(owner_id=who.required_person_id).pending(who.now).update(postponed_at=who.now)
 
 
 def undo_decline(who: Principal, confirmation: Confirmation) -> None:

@@ -13,6 +13,9 @@ from core.models.records import Activity
 from core.principal import Actor, Principal, SignInMethod
 
 C = TypeVar("C", bound="Confirmation")
+# A person's own request is only a step on their way to its form. If they left there, they abandoned it.
+ASKED_BY_OTHERS = ~Q(origin=Actor.PERSON)
+DISMISSED = "dismissed"
 
 
 class ConfirmationStatus(models.TextChoices):
@@ -44,6 +47,10 @@ class ConfirmationQuerySet(OwnedQuerySet[C]):
     def pending(self, now: datetime) -> Self:
         return self.with_status(ConfirmationStatus.PENDING, now)
 
+    def awaiting_answer(self, now: datetime) -> Self:
+        """What lists show and count as waiting for the person."""
+        return self.pending(now).filter(ASKED_BY_OTHERS)
+
     def pending_in_session(self, agent: Principal) -> Self:
         """What this agent has asked in its own session, newest first."""
         asked = self.visible_to(agent).filter(session_id=agent.required_session_id, origin=Actor.AGENT)
@@ -72,6 +79,10 @@ class Confirmation(OwnedRow):
     # Shared by what was asked for in one go, and is decided on one page.
     batch_id = models.UUIDField(null=True, blank=True)
     expires_at = models.DateTimeField()
+    # When its owner last sent a list on which they had left it undecided.
+    postponed_at = models.DateTimeField(null=True, blank=True)
+    # Why it came to nothing, where its status does not say: DISMISSED, or a word of its own kind.
+    cause = models.CharField(max_length=16, blank=True, default="", db_default="")
     decided_at = models.DateTimeField(null=True, blank=True)
     signed_in_by = models.CharField(max_length=16, choices=SignInMethod, blank=True)
 

@@ -6,13 +6,14 @@ const note = document.querySelector("#note");
 async function show(response) {
   note.textContent = response.ok ? "" : await response.text();
   if (!response.ok) return false;
-  const { history, session, pending, isFirst } = await response.json();
+  const { history, session, pending, waiting, isFirst } = await response.json();
   hint.textContent = history.length ? "" : hint.dataset[isFirst ? "first" : "later"];
   form.text.placeholder = form.text.dataset[isFirst ? "first" : "later"];
   const bubble = ({ role, content }) => Object.assign(document.createElement("p"), { className: role, textContent: content, dir: "auto" });
   document.querySelector("#messages").replaceChildren(...history.map(bubble));
   card.setAttribute("session", session);
   card.pending = pending;
+  card.waiting = waiting;
   card.scrollIntoView();
   return true;
 }

@@ -74,11 +74,12 @@ class Chat(ThreadingHTTPServer):
 
     def state(self, chat: Conversation) -> dict[str, Any]:
         # A round of its own, because the turn's was opened before the model proposed anything.
-        pending = self.sayso.open_round(chat.session, intention=False, concurrent=True).pending
+        turn = self.sayso.open_round(chat.session, intention=False, concurrent=True)
         return {
             "history": chat.history,
             "session": chat.session,
-            "pending": pending,
+            "pending": turn.pending,
+            "waiting": turn.waiting,
             "isFirst": chat.is_first,
         }
 

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 
 from core.auth.logins import PageRequest
 from core.pages.views import page, paged
-from gateway.pages import confirm_rows
+from gateway.pages import confirm_list, confirm_rows
 from materials.views import shares
 
 SHOWN = 25
@@ -17,10 +17,10 @@ def root(request: HttpRequest) -> HttpResponse:
 
 @page("GET")
 def waiting(request: PageRequest) -> HttpResponse:
-    shown, total = confirm_rows.waiting(request.who, SHOWN)
+    shown = confirm_list.first_waiting(request.who, SHOWN)[:SHOWN]
     context = {
         "rows": confirm_rows.describe(request.who, shown),
-        "total": total,
+        "total": confirm_list.count_waiting(request.who).total,
         "shares": paged(request, shares.awaiting_acceptance(request.who), SHOWN),
     }
     return render(request, "gateway/waiting.html", context)

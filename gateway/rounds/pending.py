@@ -6,14 +6,16 @@ from operator import add
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Concat
 
 from core import domains, handles
 from core.actions import sessions
 from core.actions.sessions import LiveSession
 from core.database import prepared
-from core.domains import Pending
-from core.models import Confirmation, ConfirmationStatus
+from core.domains import ConfirmationKind, Pending
+from core.models import ConfirmationStatus
+from core.models.confirmations import ASKED_BY_OTHERS
 from core.principal import Principal
 from core.rounds import Delivery, Part, Reads
 from memories.models import FEATURE as MEMORIES
@@ -42,18 +44,22 @@ def lock_session(who: Principal, session_id: UUID) -> QuerySet[Any, Any]:
     waiting = {"session_id": session_id, "status": ConfirmationStatus.PENDING}
     has_any = [Exists(kind.model._default_manager.filter(**waiting)) for kind in domains.confirmation_kinds()]
     elsewhere = reduce(
-        add, (_count_elsewhere(who, session_id, kind.model) for kind in domains.confirmation_kinds())
+        add, (_count_elsewhere(who, session_id, kind) for kind in domains.confirmation_kinds())
     )
     return sessions.locking_live(who, session_id).values_list(elsewhere, *LiveSession._fields, *has_any)
 
 
-def _count_elsewhere(who: Principal, session_id: UUID, model: type[Confirmation]) -> Subquery:
-    waiting = model._default_manager.filter(
+def _count_elsewhere(who: Principal, session_id: UUID, kind: ConfirmationKind[Any]) -> Subquery:
+    waiting = kind.model._default_manager.filter(
+        ASKED_BY_OTHERS,
         Q(session_id=None) | ~Q(session_id=session_id),
         owner_id=OuterRef("owner_id"),
         status=ConfirmationStatus.PENDING,
         expires_at__gt=who.now,
     )
+    if kind.in_every_session:
+        agent_name = Concat(OuterRef("agent__namespace"), Value("/"), OuterRef("agent__name"))
+        waiting = waiting.exclude(kind.in_every_session, agent_name=agent_name)
     return Subquery(
         waiting.order_by().values(count=Func("pk", function="count", output_field=IntegerField()))
     )

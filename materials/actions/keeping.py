@@ -1,6 +1,5 @@
 """Candidates: asking the person to keep a material, or to offer it to their organisation."""
 
-from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
@@ -49,7 +48,7 @@ def propose(who: Principal, material_id: UUID, target: Target, reason: str = "")
             who, waiting.pending(who.now), "SAYSO_MAX_PENDING_CANDIDATES", "pending candidates", advice
         )
 
-    longest = who.now + timedelta(seconds=settings.SAYSO_CANDIDATE_SECONDS)
+    longest = confirmations.expiry(who, settings.SAYSO_CANDIDATE_SECONDS)
     material_ends = Material.objects.values_list(ends_at(), flat=True).get(pk=material.pk)
     agent = Agent.objects.get(pk=who.agent_id) if who.agent_id else None
     candidate = Candidate.objects.create(

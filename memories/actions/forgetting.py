@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from core.actions import confirmations, deletions, notes
 from core.database import statements
@@ -16,9 +16,9 @@ from core.models import ConfirmationStatus
 from core.principal import Actor, Principal
 from core.records import audit, events, journal
 from core.records.receipts import Deleted
-from memories import queries
+from memories import queries, wording
 from memories.activity import MemoryActivity
-from memories.models import Action, Memory, MemoryProposal
+from memories.models import Action, Cause, Memory, MemoryProposal
 
 SWEEP_BATCH = 500
 _WIPED = {"text": "", "reason": "", "digest": "", "embedding": None, "embedding_model": "", "spent": True}
@@ -68,13 +68,26 @@ def _forget_proposals(who: Principal, owner_id: UUID, memories: list[Memory]) ->
     digests = {*earlier, *(memory.digest for memory in memories)} - {""}
     # Another agent may have saved the same words, and that memory keeps its record.
     copies = history | Q(digest__in=digests) & ~Q(status=ConfirmationStatus.CONFIRMED)
-    for outdated in proposals.filter(copies | Q(target_id__in=ids), status=ConfirmationStatus.PENDING):
-        confirmations.settle(who, outdated, ConfirmationStatus.STALE)
+    staying = Q(pk__in=outliving(ids), expires_at__gt=who.now)
+    ending = copies | Q(target_id__in=ids) & ~staying
+    for outdated in proposals.filter(ending, status=ConfirmationStatus.PENDING):
+        confirmations.settle(who, outdated, ConfirmationStatus.STALE, cause=Cause.GONE)
     # A request to replace or forget a memory is likely to quote it. A refusal needs its words.
     about = proposals.filter(target_id__in=ids)
     about.update(reason="", marks_target=False)
-    about.exclude(status__in=[ConfirmationStatus.CONFIRMED, ConfirmationStatus.DECLINED]).update(**_WIPED)
+    answered = Q(status__in=[ConfirmationStatus.CONFIRMED, ConfirmationStatus.DECLINED])
+    about.exclude(answered | staying).update(**_WIPED)
     return proposals.filter(copies).delete()[0]
+
+
+def outliving(memory_ids: Collection[UUID]) -> list[UUID]:
+    """The replacements that go on waiting when these memories go, since they do not quote them."""
+    waiting = MemoryProposal.objects.filter(
+        target_id__in=memory_ids, action=Action.REPLACE, status=ConfirmationStatus.PENDING
+    )
+    old = Subquery(Memory.objects.filter(pk=OuterRef("target_id")).values("text"))
+    found = waiting.values_list("pk", "text", old)
+    return [pk for pk, text, old_text in found if not wording.quotes(text, old_text or "")]
 
 
 def forget_chosen(who: Principal, memory_ids: Collection[UUID]) -> Deleted:

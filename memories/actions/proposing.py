@@ -48,7 +48,7 @@ def draft(
     defaults = {
         "as_of": days.today(who),
         "project": who.project,
-        "expires_at": who.now + timedelta(seconds=settings.SAYSO_MEMORY_PROPOSAL_SECONDS),
+        "expires_at": confirmations.expiry(who, settings.SAYSO_MEMORY_PROPOSAL_SECONDS),
     }
     proposal = MemoryProposal(
         owner_id=person_id,
@@ -115,7 +115,9 @@ def propose(
     lock_memories(person_id)
     outdated = _own(who).pending(who.now).filter(pk=replaces).first() if replaces else None
     target_id = outdated.target_id if outdated else replaces
-    target = queries.get_memory(who, target_id) if target_id else None
+    target = queries.among(who, [target_id]).first() if target_id else None
+    if replaces and not outdated:  # a proposal outlasts the memory that it was to replace
+        target = target or queries.get_memory(who, replaces)
     known = aim(proposal, target, already_saved(who, proposal))
     if known is None:
         check_room(who, person_id, adding=0 if proposal.target_id else 1)

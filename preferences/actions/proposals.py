@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -68,7 +67,7 @@ def propose(who: Principal, person_id: UUID, agent: Agent, change: Change, reaso
             who, waiting, "SAYSO_MAX_PENDING_PROPOSALS", "pending proposals", "Wait for the person to decide."
         )
 
-    expires_at = who.now + timedelta(seconds=settings.SAYSO_PROPOSAL_SECONDS)
+    expires_at = confirmations.expiry(who, settings.SAYSO_PROPOSAL_SECONDS)
     proposal = draft(
         agent, change, (declared, current), owner_id=person_id, expires_at=expires_at, **provenance
     )
@@ -159,7 +158,7 @@ def propose_forgetting(who: Principal, namespace: str, name: str, key: str) -> P
         action=Action.RESET,
         forgets=True,
         old_source="unset",
-        expires_at=who.now + timedelta(seconds=settings.SAYSO_PROPOSAL_SECONDS),
+        expires_at=confirmations.expiry(who, settings.SAYSO_PROPOSAL_SECONDS),
         **confirmations.provenance(who, ""),
     )
     confirmations.announce(who, proposal)

@@ -242,7 +242,7 @@ def test_a_session_supersedes_and_withdraws_only_its_own_requests(host):
     hostile.call("memory.forget", id=correction["id"], expect=404)
     rivals = [hostile.call("memory.forget", id=memory), hostile.propose("language", "en")]
 
-    in_order = [correction, rivals[0], unrelated, german, rivals[1]]
+    in_order = [rivals[0], correction, german, rivals[1], unrelated]
     shown = boxes(host.browser("ann").get("/confirm/"))
     assert list(shown.items()) == [(one["id"], one is unrelated) for one in in_order]
 

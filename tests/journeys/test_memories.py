@@ -42,13 +42,13 @@ def test_five_are_proposed_and_three_confirmed_by_keyboard_without_javascript(ne
     page.get_by_label("Dislikes mornings.").press("Space")
     for words in FACTS[:2]:
         row = page.get_by_role("listitem").filter(has_text=words)
-        row.get_by_text("Edit first").press("Enter")
+        row.get_by_title("Edit first").press("Enter")
         row.get_by_label("Who may use it").select_option("tenant")
     row.get_by_label("What to remember").fill("Her daughter is called Mia.")
     page.get_by_role("button", name="Confirm ticked").press("Enter")
 
     expect(page.get_by_role("status")).to_contain_text("Confirmed: 3.")
-    expect(page.get_by_role("checkbox")).to_have_count(2)
+    expect(page.locator("[name=item]:not(:checked)")).to_have_count(2)
     assert remembered(sayso, "acme/coach") == ["Her daughter is called Mia.", "Is vegetarian."]
     assert remembered(sayso, AGENT) == ["Plays the cello.", "Her daughter is called Mia.", "Is vegetarian."]
 

@@ -125,7 +125,7 @@ def test_several_are_shown_as_text_and_decided_together(page, chat):
     expect(card).to_contain_text("I like <img src=x")
     expect(card).to_contain_text("Reply language: German")
 
-    decide(open_popup(page), "Decline ticked")
+    decide(open_popup(page), "Decline all")
 
     expect(card.get_by_text("Declined")).to_have_count(2)
     card.evaluate("card => card.lang = 'de'")
@@ -144,6 +144,7 @@ def test_without_popups_two_taps_lead_back_to_the_very_chat(page, chat, browser_
 
     page.wait_for_url(address)
     expect(page.get_by_role("log")).to_contain_text("I am vegetarian.")
+    expect(page.locator("sayso-confirm")).to_contain_text("✓ ConfirmedI am vegetarian.")
     assert remembered(chat) == ["I am vegetarian."]
 
 

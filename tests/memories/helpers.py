@@ -1,5 +1,7 @@
 import re
 
+from selectolax.lexbor import LexborHTMLParser
+
 from tests.cast import AGENT
 
 
@@ -29,6 +31,17 @@ def boxes(page):
 def decide(browser, path, items, decision="confirm", **fields):
     ids = [item if isinstance(item, str) else item["id"] for item in items]
     return browser.post(path, {"decision": decision, "item": ids, **fields}, follow=True)
+
+
+def send(browser, page, **changes):
+    """Send the confirm form of `page` as a browser would, with these fields changed."""
+    form, fields = LexborHTMLParser(page.text).css_first("form[data-keeps-choices]"), {}
+    for one in form.css("input[type=hidden], input[checked]"):
+        fields.setdefault(one.attrs["name"], []).append(one.attrs["value"] or "")
+    fields |= {one.attrs["name"]: one.text() for one in form.css("textarea")}
+    return browser.post(
+        page.wsgi_request.get_full_path(), fields | {"decision": "confirm"} | changes, follow=True
+    )
 
 
 def load(host, *memories, user="ann"):

@@ -62,6 +62,7 @@ def test_each_user_gets_one_batch_and_nothing_is_saved_until_they_confirm(host, 
     )
     assert run(content)[0] == result
     browser, url = host.browser("ann"), result["batches"][0]["confirm_url"]
+    assert "Imported from elsewhere" in browser.get(url).text
     decide(browser, url, boxes(browser.get(url)))
     (memory,) = host.get("/memories?user=ann")["results"]
     assert (memory["text"], memory["as_of"]) == ("Isst kein Fleisch, aber Käse.", "2024-07-26")

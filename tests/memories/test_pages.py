@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cast import KEYS, at_once
-from tests.memories.helpers import batch, boxes, decide, load, saved, status
+from tests.memories.helpers import batch, boxes, decide, load, saved, send, status
 
 
 def propose(session, text):
@@ -15,7 +15,7 @@ def test_one_form_decides_the_ticked_rows_of_every_kind_and_leaves_the_rest(host
     left, browser = propose(ann, "<b>Rows</b>."), host.browser("ann")
     assert boxes(browser.get("/confirm/")) == {one["id"]: True for one in (*asked, left)}
 
-    page = decide(browser, "/confirm/", asked)
+    page = send(browser, browser.get("/confirm/"), item=[one["id"] for one in asked])
 
     assert [status(host, one) for one in (*asked, left)] == ["confirmed"] * 3 + ["pending"]
     assert ("Confirmed: 3." in page.text, "&lt;b&gt;Rows" in page.text, list(boxes(page))) == (
@@ -104,13 +104,11 @@ def test_two_tabs_that_confirm_at_once_save_each_once(host, ann):
 
 
 @pytest.mark.heavy
-def test_a_page_holds_200_rows_with_all_their_fields_and_then_shows_what_is_left(host, monkeypatch):
+def test_the_form_takes_200_rows_with_all_their_fields_and_then_shows_what_is_left(host, monkeypatch):
     monkeypatch.setattr("memories.actions.batches.EMBEDDING_SECONDS", -1)
-    path, browser = (
-        f"/confirm/{batch(host, *(f'Fact {number}.' for number in range(203)))['id']}",
-        host.browser("ann"),
-    )
-    first = list(boxes(browser.get(path)))
+    asked = batch(host, *(f"Fact {number}." for number in range(203)))
+    path, browser = f"/confirm/{asked['id']}", host.browser("ann")
+    first = [one["id"] for one in asked["results"][:200]]
     fields = {
         f"{item}-{name}": value
         for item in first
@@ -125,7 +123,7 @@ def test_a_page_holds_200_rows_with_all_their_fields_and_then_shows_what_is_left
         **{f"{item}-text": f"Fact {number}." for number, item in enumerate(first)},
     )
 
-    assert (len(first), len(saved(host)), len(boxes(browser.get(path)))) == (200, 200, 3)
+    assert (len(saved(host)), len(boxes(browser.get(path)))) == (200, 3)
 
 
 def test_adding_editing_and_pinning_go_through_the_confirm_form(host, ann, sql):

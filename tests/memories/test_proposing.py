@@ -226,7 +226,7 @@ def test_a_replacement_with_an_end_date_cannot_pass_for_a_new_memory(host, ann):
     page = browser.get("/confirm/")
 
     assert boxes(page) == {asked["id"]: False}
-    assert ("Change a memory" in page.text, "In place of:" in page.text) == (True, True)
+    assert ("Change a memory" in page.text, "Until now:" in page.text) == (True, True)
     ann.decide(ann.call("memory.forget", id=old), "decline")
     assert propose(ann, "Is allergic to peanuts.", **ending, expect=409)["code"] == "recently_declined"
     correction = propose(ann, "Is allergic to walnuts.", replaces=old)

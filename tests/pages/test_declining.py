@@ -1,25 +1,23 @@
 """Only what was deliberately chosen is declined, and a decline can be undone."""
 
-import re
-
-from gateway.pages import confirm_rows
-from tests.memories.helpers import batch, boxes, decide, status
+from gateway.pages import confirm_list
+from tests.memories.helpers import batch, boxes, decide, send, status
 
 
-def test_rows_that_started_ticked_are_not_declined_with_those_ticked_by_hand(host, monkeypatch):
+def test_one_submit_confirms_the_ticked_declines_the_crossed_and_touches_no_other_page(host, monkeypatch):
     host.declare(memories=True)
-    monkeypatch.setattr(confirm_rows, "ROWS_A_PAGE", 4)
-    asked = batch(host, *(f"Fact {number}." for number in range(6)))
+    monkeypatch.setattr(confirm_list, "ROWS_A_PAGE", 3)
+    asked = batch(host, *(f"Fact {number}." for number in range(5)))
     browser, rows = host.browser("ann"), asked["results"]
-    page = decide(browser, f"/confirm/{asked['id']}", rows[1:4])
-    assert list(boxes(page).values()) == [False, True, True]
-    assert page.text.count(">(2)</span></button>") == 2
+    page = browser.get(f"/confirm/{asked['id']}")
 
-    preset = re.search(r'name="preset" value="([^"]*)"', page.text)[1]
-    page = decide(browser, f"/confirm/{asked['id']}", boxes(page), "decline", preset=preset)
+    # Without a script, a crossed row is still ticked.
+    page = send(browser, page, item=[rows[0]["id"], rows[1]["id"]], decline=rows[1]["id"])
 
-    assert [status(host, row) for row in rows] == ["declined", *["confirmed"] * 3, "pending", "pending"]
+    assert [status(host, row) for row in rows] == ["confirmed", "declined", *["pending"] * 3]
     assert "Undo declining (1)" in page.text
+    send(browser, page, decline_all="1")
+    assert [status(host, row) for row in rows] == ["confirmed", *["declined"] * 4]
 
 
 def test_a_decline_of_any_kind_can_be_undone_and_then_confirmed(host, ann, bob):
@@ -37,7 +35,7 @@ def test_a_decline_of_any_kind_can_be_undone_and_then_confirmed(host, ann, bob):
     decide(host.browser("bob"), "/confirm/", asked, "undo")
     assert {status(host, one) for one in asked} == {"declined"}
 
-    assert len(boxes(decide(browser, "/confirm/", asked, "undo"))) == 4
+    assert list(boxes(decide(browser, "/confirm/", asked, "undo")).values()) == [False] * 4
     decide(browser, "/confirm/", asked)
     assert {status(host, one) for one in asked} == {"confirmed"}
 

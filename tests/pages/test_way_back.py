@@ -57,6 +57,13 @@ def test_return_to_leads_to_the_very_chat_from_one_or_many(host, ann):
     assert browser.post(many, {"decision": "confirm", "item": other["id"]})["Location"] == CHAT
 
 
+def test_leaving_everything_for_later_leads_back_too(host, ann):
+    left, browser = {"decision": "confirm", "shown": ann.propose("emoji", True)["id"]}, host.browser("ann")
+
+    assert report_in(browser.post(f"/confirm/?{urlencode({'opener': APP})}", left, follow=True))["leave"]
+    assert browser.post(f"/confirm/?{urlencode({'return_to': CHAT})}", left)["Location"] == CHAT
+
+
 def test_every_kind_of_request_leads_back(host, ann):
     host.declare(memories=True)
     keep = host.post(f"/materials/{ann.upload('Some text.')['id']}/candidates", {"target": "profile"})

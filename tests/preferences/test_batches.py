@@ -82,4 +82,4 @@ def test_a_batch_of_every_key_is_outside_the_cap_and_drawn_in_few_queries(
     browser = host.browser("ann")
 
     with django_assert_max_num_queries(40):
-        assert browser.get(f"/confirm/{batch['id']}").text.count('name="item"') == 200
+        assert browser.get(f"/confirm/{batch['id']}").text.count('name="item"') == 30

@@ -57,27 +57,6 @@ document.addEventListener("submit", (event) => {
   request.send(new FormData(form));
 });
 
-document.addEventListener("click", ({ target: button }) => {
-  if (!button.dataset?.tick) return;
-  for (const box of button.form.querySelectorAll("input[name=item]")) box.checked = button.dataset.tick === "all";
-  button.form.elements.preset.value = "";
-  countTicks();
-});
-
-// A decline spares the rows that started ticked, if any was ticked by hand. Each button says what it covers.
-function countTicks(event) {
-  const preset = document.querySelector("input[name=preset]");
-  if (!preset) return;
-  if (event?.target.name === "item") preset.value = preset.value.replace(event.target.value, "");
-  const ticked = [...preset.form.querySelectorAll("input[name=item]:checked")];
-  const byHand = ticked.filter((box) => !preset.value.includes(box.value));
-  for (const count of preset.form.querySelectorAll("[data-count]")) {
-    count.textContent = `(${(count.closest("button").value === "decline" && byHand.length) || ticked.length})`;
-  }
-}
-document.addEventListener("change", countTicks);
-addEventListener("pageshow", () => countTicks());
-
 document.addEventListener("click", async ({ target: button }) => {
   if (button.dataset?.copy === undefined) return;
   if (navigator.clipboard) await navigator.clipboard.writeText(button.dataset.copy);
