@@ -50,7 +50,7 @@ def confirm(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -
 
 def _check_saved_as_sent(who: Principal, proposal: MemoryProposal, form: Mapping[str, Any]) -> None:
     """Another tab has confirmed it, and this one must not be told that its own correction was saved."""
-    saved_as = proposal.target_id if proposal.action == Action.CHANGE else proposal.pk
+    saved_as = (proposal.action == Action.CHANGE and proposal.target_id) or proposal.pk
     if (memory := Memory.objects.visible_to(who).without_search_data().filter(pk=saved_as).first()) is None:
         return
     saved = {
@@ -103,7 +103,7 @@ def _save(who: Principal, proposal: MemoryProposal, target: Memory | None, form:
         done = MemoryActivity.SAVED
         if replaced := [one.pk for one in (target, twin) if one]:
             forgetting.forget(who, Memory.objects.filter(pk__in=replaced), with_notes=False)
-    terms = {
+    terms: dict[str, Any] = {
         "audience": proposal.audience,
         "pinned": proposal.pinned,
         "reworded": memory.text != proposal.text,

@@ -469,6 +469,7 @@ class Pending(TypedDict):
     material: NotRequired[str]
     text: NotRequired[str]
     memory: NotRequired[str | None]
+    old_text: NotRequired[str]
     messages: NotRequired[list[str]]
 
 

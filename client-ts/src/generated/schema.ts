@@ -2803,6 +2803,8 @@ export interface components {
             text?: string;
             /** Memory */
             memory?: string | null;
+            /** Old Text */
+            old_text?: string;
             /** Messages */
             messages?: string[];
         };
