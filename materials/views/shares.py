@@ -20,7 +20,7 @@ class Share(NamedTuple):
 
 
 def of(material: Material) -> list[Share]:
-    others = Person.objects.filter(tenant_id=material.tenant_id).exclude(pk=material.owner_id)
+    others = Person.objects.filter(~Q(pk=material.owner_id), tenant_id=material.tenant_id)
     shares = []
     for grantee in permissions.grantees(material):
         is_member = (
