@@ -52,7 +52,7 @@ from benchmarks.speed.stores import THREADS, langgraph_store
 from search.embeddings import get_embedder
 
 # As many as fit in the budgets that Sayso is given.
-PASSAGES, MEMORIES, MESSAGES = 5, 25, 25
+PASSAGES, MEMORIES, MESSAGES = 5, 25, 50
 TOOLS = json.loads(os.environ["PEER_TOOLS"])
 
 
