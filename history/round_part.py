@@ -148,7 +148,8 @@ class HistoryPart(Part[HistoryFields]):
         if not self.has_history:
             return
         if self.outcome.new:
-            keeping.keep(self.opening.who, self.outcome.new, is_edit=self.outcome.is_edit)
+            vectors = self.request.searched.known_vectors
+            keeping.keep(self.opening.who, self.outcome.new, vectors, is_edit=self.outcome.is_edit)
         if self.new_question:
             requests.ask_question(self.opening.who, self.new_question)
         for question in self.question.result:

@@ -83,6 +83,12 @@ class Query:
     def asks_nothing(self) -> bool:
         return terms.is_courtesy(self.text)
 
+    @property
+    def known_vectors(self) -> dict[str, Vectors]:
+        """By text, the vectors that searches have made and that can be stored as that text's own."""
+        alone = [] if self.earlier or not get_embedder().is_symmetric else vars(self).get("questions", [])
+        return {one.text: one.vector for one in alone if vars(one).get("vector") is not None}
+
     @cached_property
     def questions(self) -> list[Question]:
         """The likeliest first. Each is searched by itself, or a pasted text would drown the question."""

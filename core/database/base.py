@@ -4,8 +4,10 @@ from typing import Any
 
 from django.db.backends.postgresql import base
 from pgvector import Vector
-from psycopg.adapt import Dumper
+from psycopg.abc import Buffer
+from psycopg.adapt import Dumper, Loader
 from psycopg.pq import Format
+from pydantic_core import from_json
 
 from core.database import batches, deadlines
 
@@ -22,6 +24,15 @@ class VectorDumper(Dumper):
         return obj.to_binary()
 
 
+class JsonLoader(Loader):
+    """For prepared statements. A round reads two values for each key, and the standard decoder is slow."""
+
+    format = Format.BINARY
+
+    def load(self, data: Buffer) -> Any:
+        return from_json(bytes(data[1:]))  # after the format's version
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, settings_dict: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         if pool_options := settings_dict["OPTIONS"].get("pool"):
@@ -34,6 +45,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         deadlines.refuse_a_second_wait()
         connection = super().get_new_connection(conn_params)
         connection.adapters.register_dumper(Vector, VectorDumper)
+        connection.adapters.register_loader("jsonb", JsonLoader)
         connection.prepared_max = MOST_PREPARED
         self.held = []
         return connection

@@ -1,6 +1,6 @@
 """Keeping the messages that a host passes on: one with a round, or many from before."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -18,6 +18,8 @@ from history.activity import HistoryActivity
 from history.models import DeletedKey, Message
 from history.schemas import OldMessage
 from search import embedding_jobs
+from search.embeddings import get_embedder
+from search.embeddings.base import Vectors
 
 
 class Imported(TypedDict):
@@ -34,14 +36,21 @@ def require_host(who: Principal) -> None:
         raise Forbidden("Only a host key may send `message`. Send `query`.", code="wrong_credential")
 
 
-def keep(who: Principal, message: Message, *, is_edit: bool) -> None:
-    """Store a round's message, under the person's lock. The sweep then has a worker embed it."""
+def keep(who: Principal, message: Message, vectors: Mapping[str, Vectors], *, is_edit: bool) -> None:
+    """Store a round's message, under the person's lock.
+
+    A short one was embedded as the round's query, and is in `vectors`. The sweep has a worker embed the rest.
+    """
     require_host(who)
     if is_edit:
         forgetting.remove(Message.objects.filter(pk=message.pk))
         requests.outdate(who, message)
+    excerpts = wording.excerpts_of(message)
+    for excerpt in excerpts:
+        if excerpt.text in vectors:
+            excerpt.embedding, excerpt.embedding_model = vectors[excerpt.text].tolist(), get_embedder().model
     statements.insert(message)
-    statements.insert_many(wording.excerpts_of(message))
+    statements.insert_many(excerpts)
 
 
 def check_is_on(who: Principal, person: Person | None, agent: Agent) -> None:

@@ -62,6 +62,11 @@ class Embedder(ABC):
         vector: Vectors = self._embed([text], self._options.query_prefix)[0]
         return vector
 
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether a text has the same vector as a query and when it is stored."""
+        return self._options.query_prefix == self._options.passage_prefix
+
     def likeness(self, cosine: Cosines) -> Cosines:
         """Put this model's cosines on the scale of `search.thresholds`: about 0 if unrelated, 1 if equal."""
         unrelated = self.unrelated_cosine()

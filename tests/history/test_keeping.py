@@ -4,6 +4,8 @@ from django.urls import reverse
 from core.auth import credentials
 from core.models import Agent
 from core.principal import Actor, Principal
+from history.models import Excerpt
+from search.embeddings import get_embedder
 from tests.cast import AGENT, Api
 from tests.history.chats import NURSERY, kept, move_in, recalled, say
 
@@ -17,6 +19,28 @@ def key_of(host, *ticked):
 def test_a_message_is_found_by_its_words_in_the_next_chat_before_any_worker_has_run(host, ann):
     ann.round(message=NURSERY)
     assert recalled(host, "nursery", relevant_memories_only=True) == [NURSERY]
+
+
+def test_a_message_that_was_embedded_as_the_query_needs_no_worker(host, ann):
+    say(host, "I sail.")
+    ann.round(message=NURSERY)
+
+    with host.inside():
+        excerpt = Excerpt.objects.get(text=NURSERY)
+    assert excerpt.embedding_model == get_embedder().model
+    assert list(excerpt.embedding) == pytest.approx(get_embedder().embed([NURSERY])[0].tolist())
+
+
+@pytest.mark.parametrize(
+    ("asked", "prefix"), [({"context": "Where were you?"}, ""), ({"query": "boats"}, ""), ({}, "query: ")]
+)
+def test_a_vector_that_is_not_the_messages_own_is_not_kept_with_it(host, ann, settings, asked, prefix):
+    say(host, "I sail.")
+    settings.SAYSO_EMBEDDING_QUERY_PREFIX = prefix
+    ann.round(message=NURSERY, **asked)
+
+    with host.inside():
+        assert Excerpt.objects.get(text=NURSERY).embedding is None
 
 
 def test_an_agent_without_history_keeps_nothing_and_asks_nothing(host, ann):
