@@ -73,7 +73,7 @@ store = langgraph_store(os.environ["PEER_DATABASE_URL"], embed)
 def embedding(request: Request) -> Response:
     """Only to time what both servers pay for a query."""
     started = time.perf_counter()
-    get_embedder().embed_query(request.data["query"])
+    get_embedder().embed_query(dict(request.data)["query"])
     return Response((time.perf_counter() - started) * 1000)
 
 
