@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet, Value
 from django.http import HttpRequest
 
+from core.admin import rights, windows
 from core.admin.base import TenantSafeAdmin
 from core.admin.confirmations import ConfirmationAdmin
 from core.admin.operations import Done, RowOperation
-from core.admin.panels import Table, url_of
+from core.admin.panels import Table, counted, url_of
+from core.admin.plots import Plot, Series, daily
 from core.admin.site import site
 from core.models import Agent, OwnedRow
 from core.principal import Principal, Standing
@@ -28,6 +30,7 @@ MODES = {
 @admin.register(Message, site=site)
 class MessageAdmin(TenantSafeAdmin[Message]):
     about = "What people have said to agents with chat history. Only they and that agent see the words."
+    when_empty = "None are kept. Set chat history on an agent's page."
     list_display = ["who_and_when", "agent_name", "said_at"]
     search_fields = ["owner__external_id", "id__exact"]
     search_help_text = "A user id, or a message's id."
@@ -35,6 +38,10 @@ class MessageAdmin(TenantSafeAdmin[Message]):
 
     def visible_to(self, who: Principal) -> QuerySet[Message]:
         return super().visible_to(who).defer("text")
+
+    def plots(self, who: Principal) -> Iterator[Plot]:
+        kept = {"all": Series("messages kept", "plain")}
+        yield daily("Chat history", self.visible_to(who), Value("all"), kept, who.now)
 
 
 @admin.register(Choice, site=site)
@@ -72,7 +79,21 @@ class UpkeepAdmin(TenantSafeAdmin[OwnedRow]):
 @site.panel(Agent)
 def history_of(request: HttpRequest, agent: Agent) -> Iterator[Table]:
     links = {SetHistory.title: url_of(Agent, SetHistory.slug, agent.pk)}
-    yield Table("Chat history", [], [], MODES[queries.mode_of(agent)], links)
+    state = MODES[queries.mode_of(agent)]
+    if rights.has_standing(request, Standing.OPERATOR):
+        state = f"{state} {_how_much(rights.operator(request), agent)}"
+    yield Table("Chat history", [], [], state, links)
+
+
+def _how_much(who: Principal, agent: Agent) -> str:
+    newest, is_cut = windows.newest(Message.objects.visible_to(who))
+    found = newest.filter(agent_name=agent.full_name).aggregate(
+        messages=Count("pk"), people=Count("owner", distinct=True)
+    )
+    if not found["messages"]:
+        return ""
+    kept = f"{counted(found['messages'], 'message')} of {counted(found['people'], 'pe', 'rson,ople')}"
+    return f"Kept: {'at least ' * is_cut}{kept}."
 
 
 @site.operation(Agent)

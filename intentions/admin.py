@@ -46,7 +46,8 @@ class StatusFilter(ChoiceFilter):
 
 @admin.register(Intention, site=site)
 class IntentionAdmin(TenantSafeAdmin[Intention]):
-    about = "What agents mean to bring up. Only the person and the agent see what a want says."
+    about = "What agents mean to bring up. Only the person and the agent see what one says."
+    when_empty = "No agent has logged an intention."
     list_display = ["who_and_when", "agent", "status_now", "salience_now", "next_offer", "surfacings"]
     list_select_related = ["agent"]
     list_filter = [StatusFilter, AgentFilter]
@@ -145,7 +146,7 @@ def _in_words(name: str, value: int) -> tuple[str, str]:
 class SetBrakes(RowOperation[Agent]):
     slug = "brakes"
     title = "Set brakes"
-    explanation = "How rarely this agent may raise its wants. An hour is 3600 seconds, and a day 86400."
+    explanation = "How rarely this agent may raise its intentions. An hour is 3600 seconds, and a day 86400."
     needs = Standing.DELEGATE
 
     def prepare(self) -> None:

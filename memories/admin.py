@@ -21,6 +21,7 @@ from memories.models import FEATURE, Memory, MemoryProposal
 @admin.register(Memory, site=site)
 class MemoryAdmin(TenantSafeAdmin[Memory]):
     about = "What people have confirmed about themselves. Only they and their agents see the words."
+    when_empty = "Nobody has confirmed a memory yet. Turn memories on, on an agent's page."
     list_display = ["who_and_when", "agent_name", "audience", "pinned"]
     list_filter = ["audience", "origin", "created_at"]
     search_fields = ["owner__external_id", "id__exact"]
@@ -34,6 +35,7 @@ class MemoryAdmin(TenantSafeAdmin[Memory]):
 @admin.register(MemoryProposal, site=site)
 class MemoryProposalAdmin(ConfirmationAdmin):
     about = "Requests to save, change or forget a memory. Only the person sees the words, and decides."
+    when_empty = "No memory has been proposed lately."
     list_display = ["who_and_when", "agent_name", "action", "origin", "outcome"]
     search_fields = ["owner__external_id", "agent_name", "id__exact"]
     details = ["expires_at", "decided_at", "signed_in_by", "batch_id", "session_id", "round_id"]

@@ -57,4 +57,5 @@ class Delivery(TenantRow):
                 condition=Q(status="pending"),
                 name="pending_deliveries",
             ),
+            models.Index(fields=["webhook", "id"], condition=Q(status="failed"), name="failed_deliveries"),
         ]

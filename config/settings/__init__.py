@@ -100,6 +100,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "gateway.pages.navigation.tabs",
+                "core.admin.site.frame",
             ],
         },
     }

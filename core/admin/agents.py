@@ -13,10 +13,14 @@ from core.principal import Standing
 class AgentAdmin(TenantSafeAdmin[Agent]):
     needs = Standing.DELEGATE
     about = "Open an agent for its preference keys, roles and brakes."
+    when_empty = "None yet. Your application can declare one, or an operator adds or grants it here."
     ordering = ["namespace", "name"]
-    list_display = ["__str__", "title", "created_at"]
+    list_display = ["agent", "title", "created_at"]
     search_fields = ["namespace", "name", "title"]
     fields = ["namespace", "name", "title", "created_at"]
+
+    def agent(self, agent: Agent) -> str:
+        return agent.full_name
 
 
 @site.operation(Agent)

@@ -199,12 +199,10 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
 
     def page_context(self, request: HttpRequest, title: str, row: M | None = None) -> dict[str, Any]:
         return {
-            **self.admin_site.each_context(request),
             "opts": self.opts,
             "title": title,
-            "subtitle": row and self.title_of(row),
+            "subtitle": row and self.name_of(row),
             "original": row,
-            "row_name": row and self.name_of(row),
         }
 
     def name_of(self, row: M) -> str:
@@ -242,7 +240,6 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
         context = {
             "title": self.title_of(row),
             "subtitle": None,
-            "row_name": self.name_of(row),
             "tools": as_tools(offered, partial(url_of, self.model, pk=row.pk)),
             "shows_history": rights.has_standing(request, Standing.OPERATOR),
             "on_top": on_top,

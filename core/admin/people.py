@@ -9,25 +9,36 @@ from django.http import HttpRequest
 from core.actions import administration, people
 from core.admin import rights
 from core.admin.base import TenantSafeAdmin
+from core.admin.filters import ChoiceFilter
 from core.admin.operations import Done, Operation, RowOperation, field_of
-from core.admin.panels import Table, link
+from core.admin.panels import Links, link
 from core.admin.site import site
 from core.models import Account, Group, Person
 from core.principal import Principal, Standing
+
+
+class AccessFilter(ChoiceFilter):
+    title, parameter_name = "access", "standing__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, value) for value in Standing.values]
+
+    def narrow(self, who: Principal, rows: Any, value: str) -> Any:
+        return rows.filter(standing=value)
 
 
 @admin.register(Person, site=site)
 class PersonAdmin(TenantSafeAdmin[Person]):
     about = "A person appears when the host first names them. A tenant admin adds operators here."
     ordering = ["external_id"]
-    list_display = ["external_id", "standing_name", "created_at"]
-    list_filter = ["standing"]
+    list_display = ["external_id", "access", "created_at"]
+    list_filter = [AccessFilter]
     indexed_filters = {"standing__exact": [Standing.DELEGATE, Standing.OPERATOR, Standing.ADMIN]}
     search_fields = indexed_search = ["external_id"]
-    fields = ["external_id", "standing", "erasing", "created_at", "id"]
+    details = ["erasing"]
 
-    @admin.display(description="standing", ordering="standing")
-    def standing_name(self, person: Person) -> str:
+    @admin.display(ordering="standing")
+    def access(self, person: Person) -> str:
         return person.standing
 
 
@@ -42,18 +53,16 @@ class AccountAdmin(TenantSafeAdmin[Account]):
     def visible_to(self, who: Principal) -> QuerySet[Account]:
         return Account.objects.filter(memberships__in=Person.objects.visible_to(who))
 
-    @admin.display(boolean=True)
-    def has_password(self, account: Account) -> bool:
-        return account.has_usable_password()
+    def has_password(self, account: Account) -> str:
+        return "yes" if account.has_usable_password() else "no"
 
 
 @site.panel(Person)
-def groups_of(request: HttpRequest, person: Person) -> Iterator[Table]:
+def groups_of(request: HttpRequest, person: Person) -> Iterator[Links]:
     groups = Group.objects.visible_to(rights.operator(request)).filter(auth_group__user=person.account_id)
     may_open = rights.has_standing(request, Standing.ADMIN)
-    yield Table(
-        "Groups", ["Title"], [[link(group) if may_open else group] for group in groups.order_by("title")]
-    )
+    if titles := [link(group) if may_open else group.title for group in groups.order_by("title")]:
+        yield Links("Groups", titles)
 
 
 class PersonField(forms.CharField):
@@ -64,7 +73,8 @@ class PersonField(forms.CharField):
         self.who = who
 
     def clean(self, value: Any) -> Person:
-        person = people.find_person(self.who, super().clean(value))
+        typed = super().clean(value)
+        person = people.find_person(self.who, typed) or people.find_person(self.who, typed.strip())
         if person is None or person.erasing:
             raise forms.ValidationError("This tenant has no person with this user id.")
         return person
@@ -72,7 +82,7 @@ class PersonField(forms.CharField):
 
 def _standing_field(initial: str) -> forms.Field:
     return forms.TypedChoiceField(
-        choices=Standing.choices, coerce=Standing, widget=forms.RadioSelect, initial=initial
+        label="Access", choices=Standing.choices, coerce=Standing, widget=forms.RadioSelect, initial=initial
     )
 
 
@@ -100,13 +110,13 @@ class OnSomeoneElse(RowOperation[Person]):
 @site.operation(Person)
 class ChangeStanding(OnSomeoneElse):
     slug = "standing"
-    title = "Change standing"
+    title = "Change access"
 
     standing = _standing_field(Standing.MEMBER)
 
     def perform(self) -> Done:
         administration.change_standing(self.who, self.row, self.cleaned_data["standing"])
-        return Done("The standing was saved.")
+        return Done("Their access was saved.")
 
 
 @site.operation(Person)

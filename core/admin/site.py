@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import wraps
+from functools import partial, wraps
 from http import HTTPStatus
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -21,6 +21,7 @@ from django.views.decorators.http import require_POST, require_safe
 from core.admin import menu, rights
 from core.admin.operations import Operation
 from core.admin.panels import Notice, Panel, Steps
+from core.admin.plots import Plot
 from core.auth import logins
 from core.errors import NotFound
 from core.handlers import changes_login
@@ -35,7 +36,7 @@ P = TypeVar("P", bound=Panels)
 
 
 class Site(admin.AdminSite):
-    site_header = site_title = "Sayso admin"
+    enable_nav_sidebar = False
     index_title = "Overview"
     index_template = "admin/home.html"
 
@@ -111,8 +112,7 @@ class Site(admin.AdminSite):
         return guarded
 
     def _refuse(self, request: HttpRequest) -> HttpResponse:
-        context = self.each_context(request) | {"title": "Not allowed"}
-        return render(request, "admin/refused.html", context, status=HTTPStatus.FORBIDDEN)
+        return render(request, "admin/refused.html", {"title": "Not allowed"}, status=HTTPStatus.FORBIDDEN)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         """Django's own sign-in pages, autocomplete and redirects by content type are left out."""
@@ -143,27 +143,18 @@ class Site(admin.AdminSite):
         logins.switch_tenant(request, tenant.pk)
         return redirect("admin:index")
 
-    def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        who = rights.find_operator(request)
-        others = _tenants_run_by(request)
-        return super().each_context(request) | {
-            "who": who,
-            "menu": menu.build(self, self.menu, request),
-            "is_superuser": rights.is_superuser(request),
-            "other_tenants": others.exclude(pk=who.tenant_id) if who else others,
-        }
-
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         who = rights.find_operator(request)
         admins: list[Any] = list(self._registry.values()) if who and who.sees_whole_tenant else []
         parts = [part for build in self.home_page for part in build(request)]
+        parts += [plot for one in admins for plot in one.plots(who)]
         notices = [notice for one in admins for notice in one.notices(who)]
         notices += [part for part in parts if isinstance(part, Notice)]
         context = {
             "steps": [part for part in parts if isinstance(part, Steps)],
             "notices": sorted(notices, key=lambda notice: not notice.needs_attention),
-            "panels": [part for part in parts if not isinstance(part, Notice | Steps)],
-            "plots": [plot for one in admins for plot in one.plots(who) if plot.bars],
+            "panels": [part for part in parts if not isinstance(part, Notice | Steps | Plot)],
+            "plots": [part for part in parts if isinstance(part, Plot) and part.bars],
         }
         return super().index(request, context)
 
@@ -176,3 +167,18 @@ def _tenants_run_by(request: HttpRequest) -> QuerySet[Tenant]:
 
 
 site = Site()
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    """The admin's header and menu. It is a context processor, so that Django's error pages have them too."""
+    if not (request.path_info.startswith("/admin/") and hasattr(request, "user")):
+        return {}
+    who, others = rights.find_operator(request), _tenants_run_by(request)
+    return {
+        "in_admin": site.has_permission(request),
+        "who": who,
+        "menu": menu.build(site, site.menu, request),
+        "available_apps": partial(site.get_app_list, request),
+        "is_superuser": rights.is_superuser(request),
+        "other_tenants": others.exclude(pk=who.tenant_id) if who else others,
+    }

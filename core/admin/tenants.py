@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.timesince import timesince
 
 from core.actions import tenants
-from core.admin import rights
+from core.admin import columns, rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.operations import Done, Operation, RowOperation, field_of
 from core.admin.panels import Notice
@@ -52,7 +52,8 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
         return Tenant.objects.filter(pk=rights.operator(request).tenant_id)
 
     def get_fields(self, request: HttpRequest, obj: Tenant | None = None) -> Any:
-        return ["name", *SETTINGS, *(SIGN_IN if rights.has_standing(request, Standing.ADMIN) else [])]
+        names = ["name", *SETTINGS, *(SIGN_IN if rights.has_standing(request, Standing.ADMIN) else [])]
+        return [columns.shown(Tenant, name) for name in names]
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         tenant = Tenant.objects.get(pk=who.tenant_id)
@@ -114,6 +115,7 @@ class AddTenant(BySuperuser):
 class EnterTenant(BySuperuser, RowOperation[Tenant]):
     slug = "enter"
     title = button = "Enter"
+    leads = True
     explanation = "You become an admin of this tenant. Its audit trail and its list of people show that."
 
     @classmethod

@@ -4,7 +4,7 @@ Colour = tuple[int, ...]
 
 READABLE = 4.5  # WCAG's level AA
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
-# From pages.css: a card, and the background that is closest to the text's own lightness.
+# From colours.css: a card, and the background that is closest to the text's own lightness.
 LIGHT_CARD, LIGHT_SUNKEN = WHITE, (0xF3, 0xF2, 0xEE)
 DARK_CARD, DARK_SUNKEN = (0x1C, 0x22, 0x20), (0x26, 0x2D, 0x2B)
 

@@ -22,7 +22,7 @@ _HOST = re.compile(rb"[\w.:-]+")
 _NAT64 = ip_network("64:ff9b::/96")
 
 Reason = Literal["bad_url", "not_https", "private_address", "unknown_host", "no_connection", "timeout"]
-_EXPLANATIONS: dict[Reason, str] = {
+EXPLANATIONS: dict[str, str] = {
     "bad_url": "Give an address such as https://example.com/hooks, with no user name or password.",
     "not_https": f"Use https, or have the server's operator list the host in {SETTING}.",
     "private_address": f"The address is private. The server's operator can list its host in {SETTING}.",
@@ -34,7 +34,7 @@ _EXPLANATIONS: dict[Reason, str] = {
 
 class Failed(Exception):
     def __init__(self, reason: Reason) -> None:
-        super().__init__(_EXPLANATIONS[reason])
+        super().__init__(EXPLANATIONS[reason])
         self.reason = reason
 
 

@@ -2,4 +2,4 @@
 
 # isort: off
 from gateway.admin import people, refusals, inspector, declarations, hosting  # noqa: F401
-from gateway.admin import deletions, personal_data, home, menu, search  # noqa: F401
+from gateway.admin import deletions, personal_data, home, asking, menu, search  # noqa: F401

@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 from django.contrib import admin
 from django.template.defaultfilters import pluralize
 
+from core.admin import windows
 from core.admin.base import TenantSafeAdmin
 from core.admin.operations import Done
 from core.admin.panels import Notice, Panel, Table, Warnings, url_of
@@ -20,14 +21,20 @@ from materials.models import Material
 @admin.register(Export, site=site)
 class ExportAdmin(TenantSafeAdmin[Export]):
     about = "People and hosts ask for exports. The admin cannot download one."
+    when_empty = "Nobody has asked for an export lately."
     list_display = ["who_and_when", "status", "progress", "expires_at"]
     list_filter = ["status"]
     search_fields = ["owner__external_id"]
+
+    def notices(self, who: Principal) -> Iterator[Notice]:
+        count = windows.newest(self.visible_to(who))[0].filter(status=JobStatus.FAILED).count()
+        yield Notice("Failed exports", count, count > 0, url_of(Export, status__exact=JobStatus.FAILED))
 
 
 @admin.register(Erasure, site=site)
 class ErasureAdmin(TenantSafeAdmin[Erasure]):
     about = "A finished erasure no longer says whose it was."
+    when_empty = "Nobody has been erased. A tenant admin erases someone on their page."
     list_display = ["who_and_when", "status", "progress", "finished_at"]
     list_filter = ["status"]
     indexed_filters = {"status__exact": [*UNFINISHED, JobStatus.FAILED]}
@@ -55,7 +62,7 @@ class ErasePerson(ConfirmedByName, OnSomeoneElse):
         published = Material.objects.published(self.who).filter(owner=self.row).count()
         warnings = []
         if self.row.standing != Standing.MEMBER:
-            warnings.append(f"They help to run this tenant, with the standing of {self.row.standing}.")
+            warnings.append(f"They help to run this tenant, with {self.row.standing} access.")
         if published:
             warnings.append(
                 f"Everyone's rounds will lose {published:,} published material{pluralize(published)}."

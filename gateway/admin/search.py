@@ -55,7 +55,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "window_size": f"{windows.SIZE:,}",
         "panel": Table("Found", ["Name", "Kind", "Made"], rows),
     }
-    return render(request, "admin/search.html", site.each_context(request) | context)
+    return render(request, "admin/search.html", context)
 
 
 def _matching(

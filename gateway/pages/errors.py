@@ -12,8 +12,8 @@ from core.api import problems
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Drawn without the request, whose login and messages would need the database."""
-    error = sys.exception()
+    error, frame = sys.exception(), {"in_admin": request.path_info.startswith("/admin/")}
     if isinstance(error, OperationalError | InterfaceError):
         status = problems.as_problem(error).status
-        return HttpResponse(render_to_string("503.html"), status=status, headers={"Retry-After": "5"})
-    return HttpResponse(render_to_string("500.html"), status=HTTPStatus.INTERNAL_SERVER_ERROR)
+        return HttpResponse(render_to_string("503.html", frame), status=status, headers={"Retry-After": "5"})
+    return HttpResponse(render_to_string("500.html", frame), status=HTTPStatus.INTERNAL_SERVER_ERROR)

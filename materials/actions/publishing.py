@@ -65,6 +65,13 @@ def publish_many(who: Principal, extraction_versions: Mapping[UUID, int], *, aga
     return _set_publication(who, [one for one in chosen if one.pk in unchanged], Publication.PUBLISHED)
 
 
+def reject_many(who: Principal, material_ids: Collection[UUID]) -> int:
+    """Reject those that still wait for review. Says how many."""
+    _require_operator(who)
+    waiting = Material.objects.visible_to(who).filter(pk__in=material_ids, publication=Publication.IN_REVIEW)
+    return _set_publication(who, queries.lock_materials(waiting), Publication.REJECTED)
+
+
 def publish_trusted(who: Principal, documents: QuerySet[Material]) -> None:
     """Publish what waits in a trusted collection. A withdrawal outweighs trust."""
     cleared = documents.filter(

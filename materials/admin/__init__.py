@@ -1,4 +1,4 @@
 """Importing a module registers its admins, and the menu keeps this order."""
 
 # isort: off
-from materials.admin import collections, library, review, uploading, derived  # noqa: F401
+from materials.admin import library, collections, review, uploading, derived  # noqa: F401

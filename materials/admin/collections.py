@@ -1,12 +1,16 @@
 """Collections: who may read them, whether they need review, and what a question finds in them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from django import forms
 from django.contrib import admin
+from django.db.models import Count
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
+from django.utils.html import format_html
 
+from core.admin import rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.operations import DeleteOperation, Done, Operation, RowOperation, field_of
 from core.admin.panels import Panel, Table, link_to, url_of
@@ -18,19 +22,23 @@ from core.principal import Principal, Standing
 from core.templatetags.untrusted import reveal
 from materials import queries
 from materials.actions import collections
-from materials.models import Collection, Material, ParseStatus, Publication, ReviewPolicy
+from materials.admin.library import REVIEW_QUEUE, readable_name, state_of
+from materials.models import Collection, Material, ReviewPolicy
 from materials.reading import choosing, delivering, fragments
 from materials.reading.selecting import Selection
 from search.query import MAX_QUERY_CHARACTERS, Query
+
+_OF_BUDGET = ("budget_exceeded", "partial_read", "not_delivered")
 
 
 @admin.register(Collection, site=site)
 class CollectionAdmin(TenantSafeAdmin[Collection]):
     about = "The tenant's own documents. Upload them here, or keep a folder in step with “sayso sync”."
+    when_empty = "None yet. Add one, and upload the documents that your agents should draw on."
     ordering = ["name"]
     list_display = ["name", "title", "for_everyone", "review", "own_words", "created_at"]
     search_fields = ["name", "title", "id__exact"]
-    details = ["id", "groups"]
+    details = ["groups"]
 
     def groups(self, collection: Collection) -> str | None:
         return ", ".join(group.title for group in queries.groups_of(collection)) or None
@@ -38,17 +46,16 @@ class CollectionAdmin(TenantSafeAdmin[Collection]):
 
 @site.panel(Collection)
 def documents(request: HttpRequest, collection: Collection) -> Iterator[Panel]:
-    by_status, by_publication = queries.document_counts(collection)
-    counts = [
-        *((Publication(value).label, count) for value, count in by_publication.items()),
-        *((ParseStatus(value).label, count) for value, count in by_status.items()),
-    ]
+    counts: Counter[str] = Counter()
+    newest = queries.newest_versions(rights.operator(request), collection.name)
+    for status, publication, count in newest.values_list("status", "publication").annotate(Count("pk")):
+        counts[state_of(status, publication)] += count
     links = {
         "All documents": url_of(Material, collection=collection.pk),
-        "Waiting for review": url_of(Material, collection=collection.pk, publication__exact="in_review"),
+        "Waiting for review": url_of(Material, "changelist", None, collection=collection.pk, **REVIEW_QUEUE),
         "Upload": url_of(Material, "add", collection=collection.pk),
     }
-    rows = [(label, f"{count:,}") for label, count in counts if count]
+    rows = [(label, f"{count:,}") for label, count in sorted(counts.items())]
     yield Table("Documents", ["Newest versions", "Count"], rows, "None yet.", links)
 
 
@@ -106,6 +113,7 @@ class TryQuestion(RowOperation[Collection]):
     slug = "try"
     title = "Try a question"
     button = "Search"
+    leads = True
     explanation = "Shows what a round would deliver from the published documents. Nothing is stored."
 
     question = forms.CharField(max_length=MAX_QUERY_CHARACTERS)
@@ -117,28 +125,44 @@ class TryQuestion(RowOperation[Collection]):
         """There is nothing to perform: the form is drawn again, with what it found."""
         return False
 
-    def panels(self) -> Sequence[Panel]:
+    def results(self) -> Sequence[Panel]:
         if not self.is_bound or self.errors:
             return []
         given, selection = self.cleaned_data, Selection(self.who, collection_ids=[self.row.pk])
-        query = Query(given["question"], given["context"])
-        chooser = choosing.Chooser(selection, query, given["budget"], relevant_only=given["relevant_only"])
+        query, budget = Query(given["question"], given["context"]), given["budget"]
+        chooser = choosing.Chooser(selection, query, budget, relevant_only=given["relevant_only"], rank=True)
         batches.run_together(chooser.reads)
         choice = chooser.choose()
         delivered = fragments.fetch(choice.picks)
-        missing = delivering.what_is_missing(selection, choice, delivered)
+        scores, _ = delivering.scores_of(delivered, choice.scores)
+        paths = Material.objects.filter(pk__in=[one["source"]["id"] for one in delivered])
+        names = dict(paths.values_list("pk", readable_name(self.who)))
         passages = [
             (
-                link_to(Material, one["source"]["id"], one["source"]["name"]),
-                reveal(one["context"]),
-                reveal(one["text"]),
+                link_to(Material, one["source"]["id"], reveal(names.get(one["source"]["id"], ""))),
+                score,
+                format_html('<span class="detail">{}</span> {}', reveal(one["context"]), reveal(one["text"])),
             )
-            for one in delivered
+            for one, score in zip(delivered, scores, strict=False)
         ]
-        found = dict.fromkeys((one["code"], one.get("count"), one["message"]) for one in missing)
+        all_fits = selection.characters <= budget and not given["relevant_only"]
+        note = "The whole collection fits in this budget, so a round gets all of it, unranked."
+        missing = delivering.what_is_missing(selection, choice, delivered)
+        found = dict.fromkeys(
+            (one["message"], one.get("count"))
+            for one in missing
+            if not (all_fits and one["code"] in _OF_BUDGET)
+        )
+        best = Table(
+            "Passages, best first",
+            ["Document", "Score", "Text"],
+            passages,
+            "Nothing was found.",
+            note=note * all_fits,
+        )
         return [
-            Table("Passages, best first", ["Document", "Context", "Text"], passages, "Nothing was found."),
-            Table("Checks", ["Code", "Count", "Meaning"], list(found)),
+            best,
+            *[Table("What the model would be told", ["Check", "How many"], list(found))] * bool(found),
         ]
 
 

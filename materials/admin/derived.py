@@ -29,9 +29,9 @@ from materials.models import (
 )
 
 _OUTCOMES: dict[str, Series] = {
-    ParseStatus.COMPLETE: Series("complete", "good"),
-    ParseStatus.PARTIAL: Series("partial", "doubtful"),
-    ParseStatus.FAILED: Series("failed", "bad"),
+    ParseStatus.COMPLETE: Series("in full", "good"),
+    ParseStatus.PARTIAL: Series("in part", "doubtful"),
+    ParseStatus.FAILED: Series("unreadable", "bad"),
 }
 
 
@@ -40,6 +40,7 @@ class CandidateAdmin(ConfirmationAdmin):
     about = "Requests to keep or share a material. Only its owner decides them."
     list_display = ["who_and_when", "target", "origin", "outcome"]
     list_select_related = ["material"]
+    when_empty = "Nobody has been asked to keep or share a file lately."
     search_fields = ["owner__external_id"]
     details = ["material", "agent_name", "expires_at", "decided_at", "signed_in_by"]
 
@@ -60,7 +61,7 @@ class ExtractionAdmin(TenantSafeAdmin[Extraction]):
     def plots(self, who: Principal) -> Iterator[Plot]:
         # From the trail, because most materials are gone within a day.
         parses = AuditEntry.objects.visible_to(who).filter(action=MaterialActivity.PARSED)
-        yield daily("Parses by status", parses, KT("details__status"), _OUTCOMES, who.now)
+        yield daily("Files read", parses, KT("details__status"), _OUTCOMES, who.now)
 
 
 @admin.register(Passage, site=site)
@@ -102,7 +103,8 @@ class SegmentAdmin(TenantSafeAdmin[Segment]):
 class WithdrawalAdmin(TenantSafeAdmin[Withdrawal]):
     in_menu = False
     about = "A document with one of these ids or digests stays out of rounds until its withdrawal is undone."
-    list_display = ["who_and_when", "collection", "external_id", "sha256"]
+    list_display = ["who_and_when", "collection", "external_id"]
+    details = ["sha256"]
     list_select_related = ["collection"]
 
 

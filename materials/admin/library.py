@@ -18,7 +18,7 @@ from core.admin import rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.filters import ChoiceFilter
 from core.admin.operations import DeleteOperation, Done, RowOperation
-from core.admin.panels import Notice, Table, show_moment, url_of
+from core.admin.panels import Notice, Table, counted, link, show_moment, url_of
 from core.admin.site import site
 from core.principal import Principal
 from core.records.receipts import Deleted
@@ -26,10 +26,14 @@ from core.templatetags.untrusted import reveal
 from materials.actions import deletion, extracting, publishing
 from materials.actions.versions import uncovered_by_deleting
 from materials.models import Material, ParseStatus, Publication
+from materials.models.materials import WITH_TEXT
 
 # A parse is stuck once no worker has touched it for this long, or once it has outlived a worker.
 STUCK_AFTER = timedelta(minutes=10)
 REVIEW_QUEUE = {"publication__exact": Publication.IN_REVIEW}
+_AWAITS_REVIEW = Q(publication=Publication.IN_REVIEW, status__in=WITH_TEXT)
+# A person is told of their own unreadable file, and no operator can mend it.
+_IS_UNREADABLE = Q(status=ParseStatus.FAILED, publication__in=[Publication.IN_REVIEW, Publication.PUBLISHED])
 MOST_PUBLISHED_AT_ONCE = 10_000
 PUBLISHING = "Once published, these exact texts can reach the rounds of everyone who may read them."
 UNDOING = "This undoes their withdrawal or rejection."
@@ -53,45 +57,59 @@ def _is_stuck(who: Principal) -> Q:
     return Q(status=ParseStatus.PENDING) & (Q(leased_until__lt=who.now - STUCK_AFTER) | Q(attempts__gt=1))
 
 
+def state_of(status: str, publication: str) -> str:
+    """What has no text waits for no review, whatever its publication says."""
+    if status not in WITH_TEXT or publication == Publication.NONE:
+        return str(ParseStatus(status).label)
+    return f"{Publication(publication).label}{', read in part' * (status == ParseStatus.PARTIAL)}"
+
+
 class ParseFilter(ChoiceFilter):
     title = parameter_name = "status"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
-        return [*ParseStatus.choices, ("stuck", "stuck")]
+        return [
+            *ParseStatus.choices,
+            ("unreadable", "could not be read, and is not private"),
+            ("stuck", "stuck"),
+        ]
 
     def narrow(self, who: Principal, rows: Any, value: str) -> Any:
-        return rows.filter(_is_stuck(who) if value == "stuck" else Q(status=value))
+        return rows.filter(
+            {"stuck": _is_stuck(who), "unreadable": _IS_UNREADABLE}.get(value, Q(status=value))
+        )
+
+
+class PublicationFilter(ChoiceFilter):
+    title, parameter_name = "publication", "publication__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return Publication.choices
+
+    def narrow(self, who: Principal, rows: Any, value: str) -> Any:
+        return rows.filter(_AWAITS_REVIEW if value == Publication.IN_REVIEW else Q(publication=value))
 
 
 @admin.register(Material, site=site)
 class MaterialAdmin(TenantSafeAdmin[Material]):
     about = "You see a person's file and its name only if it is up for review, published, or shared with you."
-    list_display = ["label", "owner", "collection", "status", "publication", "file_size", "created_at"]
-    list_filter = [ParseFilter, "publication", "scope", "created_at"]
+    when_empty = (
+        "None yet. Upload the tenant's documents here. People's files arrive through your application."
+    )
+    list_display = ["label", "held_by", "version", "state", "file_size", "created_at"]
+    list_filter = [ParseFilter, PublicationFilter, "scope", "created_at"]
     linked_by = ["collection"]
     indexed_filters = {
-        "status": [ParseStatus.PENDING, ParseStatus.FAILED, "stuck"],
+        "status": [ParseStatus.PENDING, ParseStatus.FAILED, "unreadable", "stuck"],
         "publication__exact": set(Publication) - {Publication.NONE},
     }
     indexed_search = ["external_id"]
     search_fields = ["readable_name", "external_id", "owner__external_id", "id__exact"]
-    search_help_text = "A name that you may see, a user id, or a material's id."
-    fields = [
-        "id",
-        "owner",
-        "collection",
-        "external_id",
-        "media_type",
-        "file_size",
-        "version",
-        "status",
-        "scope",
-        "publication",
-        "created_at",
-        "ends",
-    ]
+    search_help_text = "A path or a name that you may see, a user id, or a material's id."
+    fields = ["held_by", "version", "state", "scope", "media_type", "file_size", "created_at", "ends", "id"]
     actions = [
         "publish_selected",
+        "reject_selected",
         "publish_again",
         "withdraw_selected",
         "reparse_selected",
@@ -119,20 +137,28 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
     def label(self, material: Material) -> str:
         return self.name_of(material)
 
+    @admin.display(description="collection or person")
+    def held_by(self, material: Material) -> str | None:
+        holder = material.collection or material.owner
+        return link(holder) if holder else None
+
+    def state(self, material: Material) -> str:
+        return state_of(material.status, material.publication)
+
     @admin.display(description="size", ordering="size")
     def file_size(self, material: Material) -> str:
         return filesizeformat(material.size)
 
-    @admin.display(description="goes at")
+    @admin.display(description="kept until")
     def ends(self, material: Material) -> str:
-        return show_moment(vars(material)["ends_at"]) or "when it is deleted"
+        return show_moment(vars(material)["ends_at"]) or "it is deleted"
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         materials = Material.objects.visible_to(who)
         for label, condition, query in (
-            ("Reviews waiting", Q(publication=Publication.IN_REVIEW), REVIEW_QUEUE),
-            ("Failed parses", Q(status=ParseStatus.FAILED), {"status": ParseStatus.FAILED}),
-            ("Stuck parses", _is_stuck(who), {"status": "stuck"}),
+            ("Reviews waiting", _AWAITS_REVIEW, REVIEW_QUEUE),
+            ("Unreadable documents", _IS_UNREADABLE, {"status": "unreadable"}),
+            ("Files stuck while being read", _is_stuck(who), {"status": "stuck"}),
         ):
             count = materials.filter(condition).count()
             yield Notice(label, count, count > 0, url_of(Material, **query))
@@ -171,16 +197,8 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
             "explanation": f"{PUBLISHING} {UNDOING if again else PASSED_OVER}",
             "panel": Table(
                 "Selected" if len(versions) == len(preview) else f"The newest {len(preview)}",
-                ["Name", "Owner", "Status", "Publication"],
-                [
-                    (
-                        self.label(one),
-                        one.owner or one.collection,
-                        one.get_status_display(),
-                        one.get_publication_display(),
-                    )
-                    for one in preview
-                ],
+                ["Name", "Collection or person", "Version", "State"],
+                [(self.label(one), self.held_by(one), one.version, self.state(one)) for one in preview],
             ),
             "action": "publish_again" if again else "publish_selected",
             "first": preview[0].pk,
@@ -188,6 +206,17 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
         }
         title = f"Publish {len(versions):,} material{pluralize(len(versions))}"
         return render(request, "admin/publish_materials.html", self.page_context(request, title) | context)
+
+    @admin.action(description="Reject the selected materials")
+    def reject_selected(self, request: HttpRequest, selected: QuerySet[Material]) -> None:
+        ids = set(selected.values_list("pk", flat=True)) | _ticked(request)
+        count = publishing.reject_many(rights.operator(request), ids)
+        if count:
+            self.message_user(request, f"Rejected {counted(count, 'material')}.")
+        if count < len(ids):
+            self.message_user(
+                request, f"{len(ids) - count:,} did not wait for review, or had been replaced.", "warning"
+            )
 
     @admin.action(description="Withdraw the selected materials")
     def withdraw_selected(self, request: HttpRequest, selected: QuerySet[Material]) -> None:
@@ -229,8 +258,8 @@ class MaterialAdmin(TenantSafeAdmin[Material]):
             "explanation": DELETING,
             "panel": Table(
                 "Selected" if count == len(preview) else f"The newest {len(preview)}",
-                ["Name", "Owner", "Scope"],
-                [(self.label(one), one.owner or one.collection, one.get_scope_display()) for one in preview],
+                ["Name", "Collection or person", "Version", "State"],
+                [(self.label(one), self.held_by(one), one.version, self.state(one)) for one in preview],
             ),
             "newest": preview[0].pk,
             "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),

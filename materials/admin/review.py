@@ -6,21 +6,25 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from core.admin import rights
 from core.admin.operations import Done, RowOperation
-from core.admin.panels import Panel, Table, url_of
+from core.admin.panels import Panel, Table, link_to, url_of
 from core.admin.site import site
 from core.auth import permissions
 from core.errors import Conflict, Problem
+from core.principal import Principal
 from core.records import audit
 from core.templatetags.untrusted import reveal
+from materials import queries
 from materials.actions import publishing, withdrawals
 from materials.activity import MaterialActivity
-from materials.admin.library import REVIEW_QUEUE
+from materials.admin import changes
+from materials.admin.library import REVIEW_QUEUE, state_of
 from materials.models import Material, ParseStatus, Passage, Publication
-from materials.models.materials import READ
+from materials.models.materials import READ, WITH_TEXT
 
 PASSAGES_PER_PART = 200
 
@@ -49,15 +53,46 @@ def contents(request: HttpRequest, material: Material) -> Iterator[Panel]:
             [(extraction.failure_code, extraction.failure_message)],
         )
     gaps = [(gap["where"], gap["code"].replace("_", " ")) for gap in extraction.gaps]
-    if gaps or material.has_text:
-        yield Table("Gaps", ["Not read", "Why"], gaps, "None: every part was read.")
+    if gaps:
+        yield Table("Gaps", ["Not read", "Why"], gaps)
     if extraction.notes:
         yield Table("Notes", ["From the parser"], [[note] for note in extraction.notes])
     if material.has_text and permissions.has_perm(request.user, READ, material):
         passages = Passage.objects.filter(extraction=extraction).order_by("position")
         parts = Paginator(passages.values_list("text", flat=True), PASSAGES_PER_PART)
         audit.record(who, MaterialActivity.TEXT_VIEWED, material, version=extraction.version)
+        if published := _published_instead(who, material):
+            earlier = queries.text_of(queries.readable_extraction(published))
+            yield changes.between(earlier, queries.text_of(extraction), published.version)
         yield Text(parts.get_page(request.GET.get("part")))
+
+
+def _versions_of(who: Principal, material: Material) -> QuerySet[Material]:
+    materials = Material.objects.readable_by(who).with_details().order_by("-version")
+    if material.collection_id:
+        return materials.filter(collection=material.collection_id, external_id=material.external_id)
+    return materials.filter(pk__in=[material.pk, material.replaces_id])
+
+
+def _published_instead(who: Principal, material: Material) -> Material | None:
+    others = _versions_of(who, material).exclude(pk=material.pk)
+    return others.filter(publication=Publication.PUBLISHED, status__in=WITH_TEXT).first()
+
+
+@site.panel(Material)
+def versions(request: HttpRequest, material: Material) -> Iterator[Table]:
+    rows = [
+        (
+            f"{one.version} (this one)"
+            if one == material
+            else link_to(Material, one.pk, f"Version {one.version}"),
+            state_of(one.status, one.publication),
+            one.created_at,
+        )
+        for one in _versions_of(rights.operator(request), material)
+    ]
+    if len(rows) > 1:
+        yield Table("Versions", ["Version", "State", "Uploaded"], rows)
 
 
 @site.operation(Material)
@@ -65,6 +100,7 @@ class Review(RowOperation[Material]):
     slug = "review"
     title = "Review"
     button = "Decide"
+    leads = True
     explanation = (
         "Once published, this exact text can reach every round that includes the tenant's knowledge."
     )
@@ -130,6 +166,7 @@ class Withdraw(RowOperation[Material]):
 class PublishAgain(RowOperation[Material]):
     slug = "publish"
     title = button = "Publish again"
+    leads = True
     explanation = "This undoes its withdrawal or rejection."
 
     version = forms.IntegerField(widget=forms.HiddenInput)

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from core.admin.operations import Done, Operation, field_of
@@ -18,7 +19,7 @@ from materials.actions import collections, documents
 from materials.actions.receiving import Arrival
 from materials.models import Collection, Material
 
-MOST_NAMED_REFUSALS = 10
+MOST_NAMED = 10
 
 
 class _FilesInput(forms.FileInput):
@@ -39,8 +40,8 @@ class Upload(Operation):
     title = "Upload documents"
     button = "Upload"
     explanation = (
-        "They belong to the tenant. A file with the name of one in the collection becomes its next version. "
-        "Unless the collection is trusted, they wait in the review queue."
+        "They belong to the tenant. A file with the name of one in the collection, in whatever folder, "
+        "becomes its next version. Unless the collection is trusted, they wait in the review queue."
     )
     own_transactions = True
 
@@ -50,6 +51,11 @@ class Upload(Operation):
             required=False,
             empty_label=f"The one named “{collections.DEFAULT_NAME}”",
             initial=self.request.GET.get("collection"),
+        )
+        self.fields["folder"] = forms.CharField(
+            required=False,
+            max_length=200,
+            help_text="Optional: such as hr, or / for the top. It keeps two files of one name apart.",
         )
         self.fields["source_uri"] = field_of(
             Material,
@@ -74,17 +80,20 @@ class Upload(Operation):
                 self.who, collections.DEFAULT_NAME
             )
         are_new: dict[str, bool] = {}
+        replaced = []
         refused = []
         for name, upload in taken:
             try:
                 if name in are_new:
                     raise Invalid("file", "Another of these files has the same name, and would be replaced.")
-                are_new[name] = self._put(collection, upload)
+                document, are_new[name] = self._put(collection, upload)
+                if are_new[name] and document.version > 1:
+                    replaced.append(f" {document.external_id} is now at version {document.version}.")
             except Problem as refusal:
                 refused.append(
                     f"{name}: {refusal.message if isinstance(refusal, Invalid) else refusal.detail}"
                 )
-        refusals = " ".join(refused[:MOST_NAMED_REFUSALS])
+        refusals = " ".join(refused[:MOST_NAMED])
         if not are_new:
             raise Invalid("file", refusals)
         if refused:
@@ -92,13 +101,25 @@ class Upload(Operation):
         new = sum(are_new.values())
         unchanged = f" {len(are_new) - new} had not changed." * (new < len(are_new))
         return Done(
-            f"{new} file{pluralize(new, ' is,s are')} being read.{unchanged}",
+            f"{new} file{pluralize(new, ' is,s are')} being read.{unchanged}{''.join(replaced[:MOST_NAMED])}",
             url_of(Material, collection=collection.pk),
         )
 
-    def _put(self, collection: Collection, upload: uploads.Upload | Problem) -> bool:
+    def _put(self, collection: Collection, upload: uploads.Upload | Problem) -> tuple[Material, bool]:
         if isinstance(upload, Problem):
             raise upload
         with files.arriving(self.who.tenant_id, upload.content) as stored, in_tenant(self.who.tenant_id):
             arrival = Arrival(upload, stored, self.cleaned_data["source_uri"])
-            return documents.put_document(self.who.later(), collection.name, upload.name, arrival)[1]
+            path = self._path_of(collection, upload.name)
+            pk, is_new = documents.put_document(self.who.later(), collection.name, path, arrival)
+            return Material.objects.get(pk=pk), is_new
+
+    def _path_of(self, collection: Collection, name: str) -> str:
+        """A browser sends no folder, so without one a file takes the place of the document of its name."""
+        if folder := self.cleaned_data["folder"]:
+            return f"{folder.strip('/')}/{name}".removeprefix("/")
+        namesakes = collection.documents.filter(Q(name=name) | Q(external_id=name))
+        paths = list(namesakes.values_list("external_id", flat=True).order_by("external_id").distinct())
+        if len(paths) > 1:
+            raise Invalid("file", f"It could be {' or '.join(paths[:MOST_NAMED])}. Give the folder.")
+        return paths[0] if paths else name

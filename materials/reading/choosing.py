@@ -27,13 +27,15 @@ class Choice(NamedTuple):
 class Chooser:
     """If all fits, all comes; otherwise the query picks, or else the first text comes.
 
-    Run its `reads`, and then call `choose`.
+    With `rank`, the query orders even what fits. Run its `reads`, and then call `choose`.
     """
 
-    def __init__(self, selection: Selection, query: Query, budget: int, *, relevant_only: bool) -> None:
+    def __init__(
+        self, selection: Selection, query: Query, budget: int, *, relevant_only: bool, rank: bool = False
+    ) -> None:
         self.selection, self.query, self.budget = selection, query, budget
         self.search = None
-        if query and (selection.characters > budget or relevant_only):
+        if query and (selection.characters > budget or relevant_only or rank):
             named = sum(source.passages for source in selection.named if source.characters)
             check_limit("materials", named, "SAYSO_MAX_SEARCHED_PASSAGES", "passages searched in a round")
             wanted = budget // SHORT_PASSAGE + MISFITS

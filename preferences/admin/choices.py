@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from django import forms
 from django.contrib import admin
-from django.db.models import F
 from django.http import HttpRequest
 
 from core.admin.base import TenantSafeAdmin
@@ -12,27 +11,17 @@ from core.admin.confirmations import ConfirmationAdmin
 from core.admin.operations import Done, RowOperation
 from core.admin.panels import Table
 from core.admin.people import PersonField
-from core.admin.plots import Plot, Series, daily
 from core.admin.site import site
 from core.models import ConfirmationStatus
-from core.principal import Principal
 from preferences.actions import proposals
 from preferences.admin.values import ValueOperation
 from preferences.models import Action, Preference, PreferenceKey, Proposal
-
-_OUTCOMES: dict[str, Series] = {
-    ConfirmationStatus.CONFIRMED: Series("confirmed", "good"),
-    ConfirmationStatus.DECLINED: Series("declined", "bad"),
-    ConfirmationStatus.PENDING: Series("waiting", "plain"),
-    ConfirmationStatus.EXPIRED: Series("expired", "doubtful"),
-    ConfirmationStatus.SUPERSEDED: Series("superseded", "idle"),
-    ConfirmationStatus.STALE: Series("stale", "other"),
-}
 
 
 @admin.register(Proposal, site=site)
 class ProposalAdmin(ConfirmationAdmin):
     about = "Only the person sees a proposal's values, and decides. Propose on a key's page."
+    when_empty = "No change of a preference has been proposed."
     list_display = ["who_and_when", "agent_name", "key", "origin", "outcome"]
     search_fields = ["owner__external_id", "key", "agent_name"]
     details = [
@@ -44,9 +33,6 @@ class ProposalAdmin(ConfirmationAdmin):
         "round_id",
     ]
 
-    def plots(self, who: Principal) -> Iterator[Plot]:
-        yield daily("Proposals by outcome", self.visible_to(who), F("outcome"), _OUTCOMES, who.now)
-
 
 @site.panel(Proposal)
 def confirmation_link(request: HttpRequest, proposal: Proposal) -> Iterator[Table]:
@@ -57,12 +43,13 @@ def confirmation_link(request: HttpRequest, proposal: Proposal) -> Iterator[Tabl
 @admin.register(Preference, site=site)
 class PreferenceAdmin(TenantSafeAdmin[Preference]):
     about = "Which preferences people have confirmed. Only they see the values, and only they change them."
+    when_empty = "Nobody has confirmed a preference yet."
     list_display = ["key", "owner", "agent", "updated_at"]
     search_fields = ["owner__external_id", "key", "public_id__exact"]
     details = ["public_id", "set_via_session"]
 
     def name_of(self, row: Preference) -> str:
-        return row.key
+        return f"{row.owner}, {row.key}"
 
     def agent(self, preference: Preference) -> str:
         return f"{preference.namespace}/{preference.name}"

@@ -28,6 +28,7 @@ from preferences.rules import in_words as rules_in_words
 class PreferenceKeyAdmin(TenantSafeAdmin[PreferenceKey]):
     needs = Standing.DELEGATE
     about = "The preferences that each agent declares. Open one to set the tenant's value, or to propose one."
+    when_empty = "None yet. A key is a setting that your own code reads, such as the language."
     ordering = ["agent__namespace", "agent__name", "position"]
     list_display = ["key", "agent", "kind", "default", "tenant_value"]
     list_select_related = ["agent", "policy"]

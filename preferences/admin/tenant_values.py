@@ -57,6 +57,7 @@ class PolicyOperation(ValueOperation):
 class SetTenantValue(PolicyOperation, RowOperation[PreferenceKey]):
     slug = "tenant-value"
     title = "Set the tenant's value"
+    leads = True
 
     def prepare(self) -> None:
         self.prepare_for(self.row)

@@ -20,6 +20,7 @@ FALLBACK = "Undeclared, the role dev may use everything and every other role not
 @admin.register(DeclaredRole, site=site)
 class DeclaredRoleAdmin(RoleAdmin):
     about = f"What a role means for an agent, unless a session says otherwise. {FALLBACK}"
+    when_empty = "None are declared. Add one to limit an agent's tools, or to give it a prompt."
     ordering = ["agent__namespace", "agent__name", "role"]
     list_display = ["role", "agent", "allowed_skills", "allowed_tools", "template"]
     list_select_related = ["agent"]

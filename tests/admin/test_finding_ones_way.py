@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.test import Client
@@ -47,18 +48,18 @@ def test_an_empty_tenant_shows_first_steps_that_tick_themselves_off(db):
 
 def test_the_menu_is_grouped_and_begins_with_the_review_queue(host, admin):
     page = admin.get("/admin/materials/material/?publication__exact=in_review")
-    shown = [words(link) for link in select(page, "#nav-sidebar .menu > ul a")]
+    shown = [words(link) for link in select(page, "#menu > ul a")]
 
     assert (shown[:2], len(shown)) == (["Home", "Review queue"], 18)
-    assert [words(one) for one in select(page, "#nav-sidebar h2")] == [
+    assert [words(one) for one in select(page, "#menu h2")] == [
         "Knowledge",
         "Support",
         "Agents",
         "Tenant",
     ]
-    assert [words(one) for one in select(page, "#nav-sidebar [aria-current], h1")] == ["Review queue"] * 2
+    assert [words(one) for one in select(page, "#menu [aria-current], h1")] == ["Review queue"] * 2
     for browser in (admin, host.browser("dee", Standing.DELEGATE)):
-        for link in select(browser.get("/admin/"), "#nav-sidebar a"):
+        for link in select(browser.get("/admin/"), "#menu a"):
             assert browser.get(link.attributes["href"]).status_code == 200
 
 
@@ -76,11 +77,14 @@ def test_the_home_page_says_whether_asking_works(host, ann, bob, clock):
     clock.shift(timedelta(days=8))
     host.session("ann").propose("emoji", True)
 
-    rows = table(host.browser("olga", Standing.OPERATOR).get("/admin/"), "What people were asked")
+    page = host.browser("olga", Standing.OPERATOR).get("/admin/")
+    rows = table(page, "What people were asked")
 
-    assert rows[0] == [AGENT, "Files", "1", "0 (0%)", "0 (0%)", "1 (100%)", "0 (0%)", "-"]
+    assert rows[0] == [AGENT, "Files", "1", "0 (0%)", "0 (0%)", "1 (100%)", "0 (0%)", "0 (0%)", "-"]
     assert rows[1][:4] == [AGENT, "Memories", "1", "1 (100%)"]
-    assert rows[2] == [AGENT, "Preferences", "4", *["1 (25%)"] * 4, "10 min"]
+    assert rows[2] == [AGENT, "Preferences", "4", *["1 (25%)"] * 4, "0 (0%)", "10 min"]
+    chart = [words(entry) for entry in select(page, ".plot")[0].css(".legend li")]
+    assert chart == ["2 confirmed", "1 declined", "2 ignored", "1 waiting", "0 replaced"]
 
 
 def test_only_a_superuser_sees_each_tenants_waits(host, other_host, ann, clock):
@@ -187,6 +191,50 @@ def test_the_search_box_finds_groups_prompts_and_keys_whatever_spaces_surround_t
         text: [row[1] for row in table(admin.get("/admin/search/", {"q": text}), "Found")] for text in kinds
     } == kinds
     assert admin.get("/admin/core/session/", {"q": f"{ann.id} "}).context["cl"].result_count == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("nowhere/", 404),
+        (f"core/round/{uuid4()}/change/", 404),
+        ("core/round/?record__icontains=x", 400),
+        ("core/installationkey/", 403),
+    ],
+)
+def test_an_error_page_keeps_the_admins_menu_for_an_operator_only(host, admin, path, status):
+    page = admin.get(f"/admin/{path}")
+    assert (page.status_code, 'id="menu"' in page.text) == (status, True)
+    assert 'id="menu"' not in host.browser("ann").get(f"/admin/{path}").text
+
+
+def test_an_empty_list_says_how_it_fills_and_a_fruitless_search_leads_back(admin):
+    (empty,) = select(admin.get("/admin/core/session/"), ".empty")
+    assert "when your application opens it" in words(empty)
+
+    page = admin.get("/admin/core/person/?q=nobody")
+    assert [words(one) for one in select(page, ".empty, .narrowing > a")] == [
+        "Show the whole list",
+        "Nothing matches.",
+    ]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(("user", "standing"), [("delegate for ann", None), ("olga", Standing.OPERATOR)])
+def test_no_page_offers_a_link_that_its_reader_would_be_refused(host, user, standing):
+    def kind_of(path):
+        return re.sub(r"[0-9a-f-]{36}", "", path.partition("?")[0])
+
+    World(host)
+    browser, waiting, seen = host.browser(user, standing), ["/admin/"], {"/admin/"}
+    for path in waiting:
+        page = browser.get(path, follow=True)
+        assert page.status_code == 200, path
+        for link in select(page, "a[href^='/admin/']"):
+            if kind_of(url := link.attributes["href"]) not in seen:
+                seen.add(kind_of(url))
+                waiting.append(url)
+    assert "/admin/roles/roleconfiguration//edit/" in seen
 
 
 def test_a_person_links_to_their_own_sessions_rounds_and_files(host, ann, bob, admin):

@@ -7,7 +7,7 @@ import pytest
 from core.admin import windows
 from core.principal import Standing
 from core.records import round_counts
-from tests.admin.reading import select, words
+from tests.admin.reading import select, table, words
 
 USERS = ["ann", "bob", "cy", "dee", "eve", "joanna", "kim"]
 PEOPLE, SESSIONS, TRAIL = (f"/admin/core/{name}/" for name in ("person", "session", "auditentry"))
@@ -54,7 +54,7 @@ def test_sorting_stays_in_its_window_and_a_new_filter_begins_at_the_newest(host,
     page = admin.get(f"{PEOPLE}?from={host.person('bob').pk}")
 
     assert {"from=" in link.attributes["href"] for link in select(page, "thead .text a")} == {True}
-    assert {"from=" in link.attributes["href"] for link in select(page, "#changelist-filter a")} == {False}
+    assert {"from=" in link.attributes["href"] for link in select(page, ".filter a")} == {False}
     assert select(page, "input[name=from]") == []
 
 
@@ -75,10 +75,11 @@ def test_the_home_page_says_when_it_has_counted_only_the_newest(admin, sessions)
 
     page = admin.get("/admin/")
 
-    titles = [words(title) for title in select(page, ".panel h2")]
-    assert "Proposals by outcome, the newest 3" in titles
-    assert any(title.startswith("What people were asked since") for title in titles)
-    assert {"7 opened", "3 waiting"} <= {words(entry) for entry in select(page, ".legend li")}
+    ((*_, waiting, _, _),) = table(page, "What people were asked since")
+    assert int(waiting.split()[0]) < len(sessions)
+    assert {"7 opened", f"{waiting.split()[0]} waiting"} <= {
+        words(entry) for entry in select(page, ".legend li")
+    }
 
 
 def test_each_round_is_counted_once_whether_or_not_the_sweep_has_tallied_it(

@@ -3,10 +3,13 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from core.models import Account
+from core.models import Account, Event
 from core.principal import Standing
+from tests.admin.reading import summary
 from tests.cast import AGENT, Api, stored_files, work
 from tests.world import World
+from webhooks.actions import subscriptions
+from webhooks.models import Webhook
 
 
 @pytest.fixture
@@ -105,14 +108,53 @@ def test_the_inspector_shows_a_rounds_role_ranges_calls_and_citations(host, admi
 def test_the_home_page_counts_what_needs_attention(host, ann, clock):
     ann.keep(ann.upload("A guide."), "shared")
     ann.upload(b"%PDF-1.7 broken", "broken.pdf")
+    host.collection("handbook", trusted=False)
+    host.document("handbook", "pay.pdf", b"%PDF-1.7 broken")
     ann.upload("Never parsed.", parse=False)
     clock.shift(timedelta(minutes=11))
 
-    home = host.browser("olga", Standing.OPERATOR).get("/admin/").context
-    urgent = {notice.label for notice in home["notices"] if notice.needs_attention}
+    olga = host.browser("olga", Standing.OPERATOR)
+    home = olga.get("/admin/").context
+    urgent = {notice.label: notice.value for notice in home["notices"] if notice.needs_attention}
 
-    assert urgent == {"Reviews waiting", "Failed parses", "Stuck parses", "The worker last ran"}
-    assert [plot.title for plot in home["plots"]] == ["Parses by status"]
+    counted = ["Reviews waiting", "Unreadable documents", "Files stuck while being read"]
+    assert urgent == dict.fromkeys(counted, 1) | {"The worker last ran": "not lately"}
+    listed = [olga.get(one.url).context["cl"].result_count for one in home["notices"] if one.label in counted]
+    assert listed == [1, 1, 1]
+    assert [plot.title for plot in home["plots"]] == ["Those requests, by day", "Files read"]
+
+
+def test_a_webhook_shows_its_last_error_and_backlog_and_home_what_never_arrived(host, ann, admin):
+    with host.inside():
+        webhook = subscriptions.create(host.who, "https://receiver.invalid/secret", ["confirmation.created"])
+        subscriptions.disable(host.who, webhook)
+    ann.save("language", "de")
+    ann.propose("nickname", "Annie")
+    with host.inside():
+        event, now = Event.objects.earliest("pk"), host.who.now
+        tried = {"error": "status", "response_status": 503, "last_attempt_at": now, "next_attempt_at": now}
+        webhook.deliveries.create(tenant=host.tenant, event=event, status="failed", **tried)
+        itself = Webhook.objects.filter(pk=webhook.pk)
+        itself.update(read_position=event.position, read_event_id=event.pk)
+
+    shown = summary(admin.get(f"/admin/webhooks/webhook/{webhook.pk}/change/"))
+
+    assert shown["Last error"].startswith("The receiver answered 503. confirmation.created")
+    assert shown["Backlog"] == "1 event waiting, 1 event failed for good"
+    with host.inside():
+        itself.update(disabled_at=None)
+    home = admin.get("/admin/").text
+    assert ("Events that never reached receiver.invalid" in home, "All is well" in home) == (True, False)
+
+
+def test_an_agents_page_counts_its_chat_history(host, admin, sql):
+    host.declare(history="on")
+    for user, text in (("ann", "I keep bees."), ("ann", "I sail."), ("bob", "I row.")):
+        host.session(user).round(message=text)
+
+    page = admin.get(f"/admin/core/agent/{only(sql, 'core_agent')}/change/").text
+
+    assert ("3 messages of 2 people" in page, "bees" in page) == (True, False)
 
 
 def test_an_intentions_page_plots_its_salience(host, admin):

@@ -63,6 +63,33 @@ def test_erasing_shows_counts_first(host, ann, bob, admin):
     assert dict(table(page, "What goes with them")) == counts
 
 
+def test_deleting_a_group_names_what_it_gives_access_to(host, ann, admin, agent_id):
+    admin.post("/admin/core/group/add/", {"title": "stewards"})
+    group = admin.get("/admin/core/group/").context["cl"].result_list[0]
+    admin.post(f"/admin/core/group/{group.pk}/add-member/", {"user": "ann "})
+    admin.post(f"/admin/core/agent/{agent_id}/grant/", {"grantee": group.pk})
+    admin.post("/admin/materials/collection/add/", {"name": "minutes", "groups": group.pk})
+    host.collection("handbook")
+
+    page = admin.get(f"/admin/core/group/{group.pk}/delete/")
+
+    assert sorted(table(page, "What it gives access to")) == [[AGENT, "Agent"], ["minutes", "Collection"]]
+    assert "It has 1 member." in page.text
+
+
+def test_deleting_a_prompt_names_the_roles_that_use_it(host, ann, admin, sql):
+    host.put("/prompts/coach", {"text": "Ask."})
+    host.declare(roles={"coach": {}, "tutor": {"prompt": "coach"}, "clerk": {}})
+    host.put(f"{ann.path}/roles/review", {"prompt": "coach"})
+    ((prompt,),) = sql("SELECT id FROM roles_prompttemplate")
+
+    page = admin.get(f"/admin/roles/prompttemplate/{prompt}/delete/")
+
+    *named, undeclared = table(page, "Roles that use it")
+    assert named == [["coach", AGENT], ["tutor", AGENT], ["1 role configuration", "Single sessions"]]
+    assert (undeclared[1], "an empty prompt" in page.text) == ("Any agent", True)
+
+
 def test_no_way_of_erasing_takes_the_last_admin_unnoticed(host, admin, sql):
     assert host.post("/erasures", {"user": "ada"}, expect=409)["code"] == "last_admin"
     fields = admin.get("/me/account/erase").context["form"].fields

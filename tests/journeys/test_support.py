@@ -24,8 +24,7 @@ pytestmark = pytest.mark.heavy
 
 def look(page, name):
     photograph(page, f"support-{name}")
-    if name.startswith(("home", "collections-empty")):  # the other pages are mostly Django's own markup
-        assert_accessible(page)
+    assert_accessible(page)
 
 
 def test_four_missing_files_are_explained_from_the_admin_alone(new_page, stack, tenant, operator):

@@ -64,7 +64,7 @@ def test_any_accent_is_readable_in_both_schemes(accent):
         {name: tuple(bytes.fromhex(value)) for name, value in re.findall(r"--([\w-]+): #(\w+)", line)}
         for line in colours.stylesheet(accent).splitlines()
     )
-    css = Path(finders.find("sayso/pages.css")).read_text()
+    css = Path(finders.find("sayso/colours.css")).read_text()
     grounds = [tuple(bytes.fromhex(one)) for one in re.findall(r"--(?:page|card|sunken): #(\w{6})", css)]
     assert len(grounds) == 5  # and white
     for scheme, behind in ((light, grounds[:2]), (dark, grounds[2:])):
