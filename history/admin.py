@@ -76,7 +76,7 @@ class UpkeepAdmin(TenantSafeAdmin[OwnedRow]):
         return super().visible_to(who).only("owner", "created_at")
 
 
-@site.panel(Agent)
+@site.panel(Agent, place=-1)
 def history_of(request: HttpRequest, agent: Agent) -> Iterator[Table]:
     links = {SetHistory.title: url_of(Agent, SetHistory.slug, agent.pk)}
     state = MODES[queries.mode_of(agent)]

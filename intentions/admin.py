@@ -118,7 +118,8 @@ class BrakesAdmin(TenantSafeAdmin[Brakes]):
     needs = Standing.DELEGATE
     in_menu = False
     about = "The agents whose brakes were changed. Set them on the agent's page."
-    list_display = ["who_and_when", "agent", *Brakes.NAMES]
+    list_display = ["created_at", "agent"]
+    details = Brakes.NAMES
     list_select_related = ["agent"]
 
     def trail_query(self, row: Brakes) -> str:

@@ -44,7 +44,7 @@ class MemoryProposalAdmin(ConfirmationAdmin):
         return super().visible_to(who).defer("text", "reason", "embedding")
 
 
-@site.panel(Agent)
+@site.panel(Agent, place=-2)
 def memories_of(request: HttpRequest, agent: Agent) -> Iterator[Table]:
     state = "On: it can propose memories, and its rounds get them." if FEATURE in agent.features else "Off."
     yield Table(

@@ -127,7 +127,7 @@ def _unread_events(who: Principal) -> QuerySet[Event]:
 class DeliveryAdmin(TenantSafeAdmin[Delivery]):
     in_menu = False
     about = "Each event that a webhook wants, with the outcome of the last attempt to send it."
-    list_display = ["who_and_when", "event_type", "status", "attempts", "last_attempt_at", "answer"]
+    list_display = ["created_at", "event_type", "status", "attempts", "last_attempt_at", "answer"]
     list_select_related = ["event"]
     details = ["webhook", "event", "next_attempt_at"]
     list_filter = ["status"]

@@ -213,7 +213,7 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         offered = [kind for kind in self._permitted(request) if not issubclass(kind, RowOperation)]
-        entries = [one for section in site.menu.values() for one in section]
+        entries = [one for section in site.menu.values() for one in section if not one.is_own_tenant]
         entry = menu.find_current(entries, request) or menu.Entry(self.model)
         context = {
             "title": menu.title_of(entry),
@@ -227,7 +227,7 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
 
     def row_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         row = self.get_object(request, object_id)
-        panels = [panel for build in site.panels[self.model] for panel in build(request, row)]
+        panels = [panel for _, build in site.panels[self.model] for panel in build(request, row)]
         panels = [_without_closed_links(request, panel) for panel in panels]
         on_top = [panel for panel in panels if isinstance(panel, Warnings | Summary)]
         in_panels = {url for panel in panels if isinstance(panel, Table) for url in panel.links.values()}

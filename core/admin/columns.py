@@ -20,6 +20,13 @@ _LABELS = {
     "origin": "asked by",
     "surfacings": "times offered",
     "actor": "done by",
+    "content object": "on",
+    "progress": "percent done",
+    "material retention days": "days to keep people's files",
+    "message retention days": "days to keep chat history",
+    "intention retention days": "days to keep ended intentions",
+    "history retention days": "days to keep rounds and requests",
+    "audit retention days": "days to keep the audit trail",
 }
 
 
@@ -36,7 +43,7 @@ def shown(model: type[models.Model], name: Any) -> Any:
         return name
     if not isinstance(field, models.Field):
         return name
-    is_id = name.endswith("_id") and isinstance(field, models.UUIDField | models.ForeignKey)
+    is_id = not field.primary_key and (isinstance(field, models.UUIDField) or name != field.name)
     show = link_to_id if is_id else _how_to_show(field)
     label = str(field.verbose_name).removesuffix(" id" * is_id)
 

@@ -45,7 +45,7 @@ class PersonalKeyAdmin(CredentialAdmin):
 class SessionTokenAdmin(CredentialAdmin):
     in_menu = False
     about = "Ending a session revokes its tokens."
-    list_display = ["who_and_when", "session", "role", "round_id", "expires_at"]
+    list_display = ["created_at", "session", "role", "round_id", "expires_at"]
     list_select_related = ["session"]
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.contrib import admin
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
 from core.admin import rights
 from core.admin.base import TenantSafeAdmin
 from core.admin.operations import Done, RowOperation
-from core.admin.panels import Table, own_name
+from core.admin.panels import Table
 from core.admin.site import site
 from core.auth import permissions
 from core.models import Group, Person, TenantRow
@@ -22,7 +21,7 @@ from core.principal import Principal, Standing
 class GrantAdmin(TenantSafeAdmin[Any]):
     in_menu = False
     about = "A grant is given and revoked on the page of what it opens; a material's only by its owner."
-    list_display = ["who_and_when", "content_object", "grantee"]
+    list_display = ["created_at", "content_object", "grantee"]
     list_select_related = ["content_object"]
 
     def visible_to(self, who: Principal) -> QuerySet[Any]:
@@ -33,10 +32,6 @@ class GrantAdmin(TenantSafeAdmin[Any]):
 
     def grantee(self, grant: Any) -> str:
         return str(grant.grantee)
-
-    @admin.display(description="on")
-    def content_object(self, grant: Any) -> str:
-        return own_name(grant.content_object) or "a file"
 
 
 def _kind_of(grantee: Person | Group) -> str:
@@ -103,4 +98,4 @@ def _grantees(request: HttpRequest, row: TenantRow) -> Iterator[Table]:
 def offer_grants(model: type[TenantRow]) -> None:
     site.operation(model)(Give)
     site.operation(model)(Revoke)
-    site.panel(model)(_grantees)
+    site.panel(model, place=1)(_grantees)

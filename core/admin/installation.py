@@ -16,7 +16,7 @@ from core.models import InstallationKey
 @admin.register(InstallationKey, site=site)
 class InstallationKeyAdmin(TenantSafeAdmin[InstallationKey]):
     about = "Each can make and delete tenants, and issue any tenant's key. `sayso bootstrap` makes them."
-    list_display = ["who_and_when", "last_characters", "last_used_at", "revoked_at"]
+    list_display = ["created_at", "last_characters", "last_used_at", "revoked_at"]
 
     def has_view_permission(self, request: HttpRequest, obj: InstallationKey | None = None) -> bool:
         return rights.is_superuser(request)

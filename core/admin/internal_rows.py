@@ -17,7 +17,7 @@ class StoredFileAdmin(TenantSafeAdmin[StoredFile]):
     about = (
         "A file whose clean-up is pending can no longer be read. The worker retries until storage removes it."
     )
-    list_display = ["who_and_when", "state"]
+    list_display = ["created_at", "state"]
     list_filter = ["state"]
     indexed_filters = {"state__exact": [StoredFile.State.ARRIVING, StoredFile.State.DOOMED]}
 
@@ -31,7 +31,7 @@ class StoredFileAdmin(TenantSafeAdmin[StoredFile]):
 class EventAdmin(TenantSafeAdmin[Event]):
     in_menu = False
     about = "The feed that the host reads."
-    list_display = ["who_and_when", "type", "status", "subject_id"]
+    list_display = ["created_at", "type", "status", "subject_id"]
     search_fields = ["type", "subject_id__exact"]
 
 
@@ -46,18 +46,18 @@ class ExposedChatAdmin(TenantSafeAdmin[ExposedChat]):
 class IdempotencyRecordAdmin(TenantSafeAdmin[IdempotencyRecord]):
     in_menu = False
     about = "Requests that a host may repeat without effect."
-    list_display = ["who_and_when", "status"]
+    list_display = ["created_at", "status"]
 
 
 @admin.register(JournalEntry, site=site)
 class JournalEntryAdmin(TenantSafeAdmin[JournalEntry]):
     in_menu = False
     about = "Erasures, forgetting and revocations that wait for file storage, where a restore will find them."
-    list_display = ["who_and_when", "action"]
+    list_display = ["created_at", "action"]
 
 
 @admin.register(QueuePlace, site=site)
 class QueuePlaceAdmin(TenantSafeAdmin[QueuePlace]):
     in_menu = False
     about = "Who is in line for the background workers. The row without a task is the tenant's own place."
-    list_display = ["who_and_when", "queue", "task", "party_id", "waiting_since"]
+    list_display = ["created_at", "queue", "task", "party_id", "waiting_since"]

@@ -8,8 +8,10 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from django import forms
 from django.db import models
 from django.http import HttpRequest
+from django.utils.text import capfirst
 
 from core.admin import edit_conflicts, rights
+from core.admin.columns import plain_label
 from core.admin.panels import Panel
 from core.errors import Invalid, Problem
 from core.models import Agent
@@ -154,7 +156,7 @@ def field_of(model: type[models.Model], name: str, **options: Any) -> forms.Fiel
     """The form field for a model's field, with the validators that only a ModelForm would run."""
     column = model._meta.get_field(name)
     assert isinstance(column, models.Field)
-    made = column.formfield(**options)
+    made = column.formfield(**{"label": capfirst(plain_label(column.verbose_name)), **options})
     assert made is not None
     made.validators += [check for check in column.validators if check not in made.validators]
     return made

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
 from core.actions import administration, people
@@ -47,17 +47,26 @@ class AccountAdmin(TenantSafeAdmin[Account]):
     needs = Standing.ADMIN
     in_menu = False
     about = "The logins of this tenant's people. A password is issued on the person's page."
-    list_display = ["username", "has_password", "is_active"]
+    list_display = ["person", "has_password", "is_active"]
+    details = ["username"]
     search_fields = indexed_search = ["username"]
 
     def visible_to(self, who: Principal) -> QuerySet[Account]:
-        return Account.objects.filter(memberships__in=Person.objects.visible_to(who))
+        people = Person.objects.visible_to(who)
+        user_id = Subquery(people.filter(account=OuterRef("pk")).values("external_id"))
+        return Account.objects.filter(memberships__in=people).annotate(user_id=user_id)
+
+    def name_of(self, row: Account) -> str:
+        return str(vars(row)["user_id"])
+
+    def person(self, account: Account) -> str:
+        return self.name_of(account)
 
     def has_password(self, account: Account) -> str:
         return "yes" if account.has_usable_password() else "no"
 
 
-@site.panel(Person)
+@site.panel(Person, place=1)
 def groups_of(request: HttpRequest, person: Person) -> Iterator[Links]:
     groups = Group.objects.visible_to(rights.operator(request)).filter(auth_group__user=person.account_id)
     may_open = rights.has_standing(request, Standing.ADMIN)

@@ -1,9 +1,11 @@
 """The admin site. It is not Django's default one, so what other packages register there is never served."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, wraps
 from http import HTTPStatus
+from operator import itemgetter
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -45,7 +47,7 @@ class Site(admin.AdminSite):
         self.disable_action("delete_selected")
         # Keyed by model, so that a domain can add to the pages of core's models without core importing it.
         self.operations: defaultdict[type[Model], list[type[Operation]]] = defaultdict(list)
-        self.panels: defaultdict[type[Model], list[Panels]] = defaultdict(list)
+        self.panels: defaultdict[type[Model], list[tuple[int, Panels]]] = defaultdict(list)
         self.home_page: list[HomeParts] = []
         self.pages: dict[str, View] = {}
         self.menu: Mapping[str, Sequence[menu.Entry]] = {}
@@ -72,12 +74,12 @@ class Site(admin.AdminSite):
 
         return register
 
-    def panel(self, *models: type[Model]) -> Callable[[P], P]:
-        """Show more on the page of one row."""
+    def panel(self, *models: type[Model], place: int = 0) -> Callable[[P], P]:
+        """Show more on the page of one row. A lower `place` comes earlier."""
 
         def register(build: P) -> P:
             for model in models:
-                self.panels[model].append(build)
+                insort(self.panels[model], (place, build), key=itemgetter(0))
             return build
 
         return register

@@ -141,8 +141,10 @@ class AuditEntryAdmin(TenantSafeAdmin[AuditEntry]):
     @admin.display(description="about")
     def target(self, entry: Any) -> str:
         kind = capfirst(kind_in_words(entry.target_kind))
-        if typed_id(entry.target_id) is None:
+        if entry.target_kind == "tool":
             return f"{kind} {entry.target_id}"
+        if typed_id(entry.target_id) is None:  # a preference's, which everyone's for that key shares
+            return format_html('<a href="{}">{}</a>', url_of(AuditEntry, q=entry.target_id), kind)
         name = entry.names.get(entry.target_id) or entry.details.get("name")
         return link_to_id(entry.target_id, format_html("{} {}", kind, reveal(name)) if name else kind)
 
@@ -150,11 +152,11 @@ class AuditEntryAdmin(TenantSafeAdmin[AuditEntry]):
         is_named = str(entry.actor_id) in entry.names
         return link_to_id(entry.actor_id, actor_name(entry)) if is_named else actor_name(entry)
 
-    def whose_data(self, entry: Any) -> str | None:
+    def whose_data(self, entry: Any) -> str:
         # A refused round is nobody's activity, and names its person among its details.
         whose = entry.person_id or entry.details.get("person")
         name = entry.names.get(str(whose))
-        return link_to(Person, whose, name) if name else whose and "(erased)"
+        return link_to(Person, whose, name) if name else "(erased)" if whose else "-"
 
     @admin.display(description="id of what it is about")
     def target_uuid(self, entry: AuditEntry) -> str:

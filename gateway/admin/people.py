@@ -26,7 +26,7 @@ def holdings(request: HttpRequest, person: Person) -> Iterator[tuple[str, int]]:
 
 @site.panel(Person)
 def what_they_have(request: HttpRequest, person: Person) -> Iterator[Panel]:
-    held = [format_html("{} {}", title, f"{count:,}") for title, count in holdings(request, person) if count]
-    yield Links("Their data", held, "None yet.")
     rounds = Round.objects.visible_to(rights.operator(request)).filter(owner=person)
     yield table_of_rounds(rounds, url_of(Round, owner=person.pk))
+    held = [format_html("{} {}", title, f"{count:,}") for title, count in holdings(request, person) if count]
+    yield Links("Their data", held, "None yet.")

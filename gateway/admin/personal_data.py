@@ -35,10 +35,14 @@ class ExportAdmin(TenantSafeAdmin[Export]):
 class ErasureAdmin(TenantSafeAdmin[Erasure]):
     about = "A finished erasure no longer says whose it was."
     when_empty = "Nobody has been erased. A tenant admin erases someone on their page."
-    list_display = ["who_and_when", "status", "progress", "finished_at"]
+    list_display = ["created_at", "status", "progress", "finished_at"]
     list_filter = ["status"]
     indexed_filters = {"status__exact": [*UNFINISHED, JobStatus.FAILED]}
-    details = ["counts"]
+    details = ["erased"]
+
+    def erased(self, erasure: Erasure) -> str:
+        counts = (f"{kind.replace('_', ' ')}: {count:,}" for kind, count in erasure.counts.items() if count)
+        return ", ".join(counts) or "-"
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         count = self.visible_to(who).exclude(status=JobStatus.DONE).count()

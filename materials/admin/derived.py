@@ -49,7 +49,7 @@ class CandidateAdmin(ConfirmationAdmin):
 class ExtractionAdmin(TenantSafeAdmin[Extraction]):
     in_menu = False
     about = "Each reading of a material by a parser."
-    list_display = ["who_and_when", "version", "parser", "status", "failure_code", "characters"]
+    list_display = ["created_at", "version", "parser", "status", "failure_code", "characters"]
     list_filter = ["status", "created_at"]
     search_fields = ["material__id__exact", "parser"]
     indexed_search = ["material"]
@@ -68,7 +68,7 @@ class ExtractionAdmin(TenantSafeAdmin[Extraction]):
 class PassageAdmin(TenantSafeAdmin[Passage]):
     in_menu = False
     about = "Where each extraction was cut for search."
-    list_display = ["who_and_when", "extraction_id", "position", "start", "page", "embedding_model"]
+    list_display = ["created_at", "extraction_id", "position", "start", "page", "embedding_model"]
 
     def visible_to(self, who: Principal) -> QuerySet[Passage]:
         return super().visible_to(who).defer("text", "context", "embedding")
@@ -78,7 +78,7 @@ class PassageAdmin(TenantSafeAdmin[Passage]):
 class AuthorisationAdmin(TenantSafeAdmin[Authorisation]):
     in_menu = False
     about = "Which round could read which material, and the ranges that it was given."
-    list_display = ["who_and_when", "round_id", "material_id", "delivered"]
+    list_display = ["created_at", "round_id", "material_id", "delivered"]
 
 
 @admin.register(Acceptance, site=site)
@@ -92,7 +92,7 @@ class AcceptanceAdmin(TenantSafeAdmin[Acceptance]):
 class SegmentAdmin(TenantSafeAdmin[Segment]):
     in_menu = False
     about = "The parts of each large collection's search index."
-    list_display = ["who_and_when", "collection", "documents", "passages", "embedded_with"]
+    list_display = ["created_at", "collection", "documents", "passages", "embedded_with"]
     list_select_related = ["collection"]
 
     def visible_to(self, who: Principal) -> QuerySet[Segment]:
@@ -103,7 +103,7 @@ class SegmentAdmin(TenantSafeAdmin[Segment]):
 class WithdrawalAdmin(TenantSafeAdmin[Withdrawal]):
     in_menu = False
     about = "A document with one of these ids or digests stays out of rounds until its withdrawal is undone."
-    list_display = ["who_and_when", "collection", "external_id"]
+    list_display = ["created_at", "collection", "external_id"]
     details = ["sha256"]
     list_select_related = ["collection"]
 

@@ -38,10 +38,7 @@ MOST_PUBLISHED_AT_ONCE = 10_000
 PUBLISHING = "Once published, these exact texts can reach the rounds of everyone who may read them."
 UNDOING = "This undoes their withdrawal or rejection."
 PASSED_OVER = "Documents that were withdrawn are left out, also after an edit or a move."
-DELETING = (
-    "The original, its text, its grants and its publication go for good, and so do agents' own words "
-    "that repeat it."
-)
+DELETING = "The original, its text, its grants and its publication go for good."
 
 
 def readable_name(who: Principal) -> Case:

@@ -46,7 +46,7 @@ class PreferenceAdmin(TenantSafeAdmin[Preference]):
     when_empty = "Nobody has confirmed a preference yet."
     list_display = ["key", "owner", "agent", "updated_at"]
     search_fields = ["owner__external_id", "key", "public_id__exact"]
-    details = ["public_id", "set_via_session"]
+    fields = ["owner", "key", "agent", "updated_at", "set_via_session", "public_id"]
 
     def name_of(self, row: Preference) -> str:
         return f"{row.owner}, {row.key}"

@@ -137,7 +137,7 @@ def test_no_list_or_title_shows_an_id_and_every_time_has_its_zone(host, admin):
         cells = select(admin.get(f"/admin/{model}/"), "#result_list tbody :is(td, th)")
         row = admin.get(next(cell for cell in cells if cell.tag == "th").css_first("a").attributes["href"])
         text = " ".join(map(words, [*cells, *select(row, "h1, title")]))
-        assert re.findall(r"\b[0-9a-f]{8}-[0-9a-f]{4}", text) == [], model
+        assert re.findall(r"\b[0-9a-f]{8}-?[0-9a-f]{4}", text) == [], model
         assert re.findall(r"\d:\d\d(?!:\d\d UTC| UTC).{0,9}", text) == [], model
 
 
