@@ -200,7 +200,8 @@ class TenantSafeAdmin(admin.ModelAdmin[M]):
     def page_context(self, request: HttpRequest, title: str, row: M | None = None) -> dict[str, Any]:
         return {
             "opts": self.opts,
-            "title": title,
+            # A bare verb, such as "Delete", is followed by its object.
+            "title": format_html("{} {}", title, self.name_of(row)) if row and " " not in title else title,
             "subtitle": row and self.name_of(row),
             "original": row,
         }

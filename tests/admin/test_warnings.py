@@ -29,7 +29,7 @@ def test_a_role_picks_its_prompt_and_tools_and_an_unknown_name_is_pointed_out(ho
     form |= {"tools_picked": "material.read", "tools_named": "material.serach, crm_lookup, memory_search"}
 
     assert list(admin.post(add, form | {"prompt": "couch"}).context["form"].errors) == ["prompt"]
-    warnings = [words(one) for one in select(admin.post(add, form, follow=True), ".messagelist .warning")]
+    warnings = [words(one) for one in select(admin.post(add, form, follow=True), ".warning[role=status]")]
 
     assert warnings == [
         "There is no prompt template named “tutor”, so this role's prompt is empty.",
