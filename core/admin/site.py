@@ -1,6 +1,5 @@
 """The admin site. It is not Django's default one, so what other packages register there is never served."""
 
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, wraps
@@ -79,7 +78,8 @@ class Site(admin.AdminSite):
 
         def register(build: P) -> P:
             for model in models:
-                insort(self.panels[model], (place, build), key=itemgetter(0))
+                self.panels[model].append((place, build))
+                self.panels[model].sort(key=itemgetter(0))
             return build
 
         return register

@@ -134,7 +134,7 @@ class AuditEntryAdmin(TenantSafeAdmin[AuditEntry]):
         if summarise := site.summaries.get(entry.action):
             details = summarise(entry.details)
         else:
-            said = (detail_in_words(*one, entry.names) for one in entry.details.items())
+            said = (detail_in_words(key, value, entry.names) for key, value in entry.details.items())
             details = format_html_join("; ", "{}", ([one] for one in said if one))
         return format_html('{} <span class="detail">{}</span>', action_in_words(entry.action), details)
 
