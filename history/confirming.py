@@ -60,9 +60,11 @@ class HistoryKind(ConfirmationKind[HistoryRequest]):
     def row_contexts(self, who: Principal, confirmations: Sequence[HistoryRequest]) -> list[dict[str, Any]]:
         ids = [pk for one in confirmations for pk in one.message_ids]
         messages = list(Message.objects.visible_to(who).filter(pk__in=ids).order_by("said_at"))
+        for one in confirmations if who.only_deciding else ():
+            one.reason = ""  # it is likely to quote the messages, which such a link does not show
         return [
             {
-                "starts_unticked": one.action == Action.KEEP,
+                "starts_unticked": one.action == Action.KEEP or who.only_deciding,
                 "messages_in_question": [message for message in messages if message.pk in one.message_ids],
             }
             for one in confirmations

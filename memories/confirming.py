@@ -137,6 +137,8 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
         if proposal.action != Action.FORGET or proposal.target_id is None:
             return []
         about = notes.find(who, Origin(proposal.owner_id, memory_ids=[proposal.target_id]))
+        if who.only_deciding and who.credential_id:  # ids sort by time, and its link shows nothing later
+            about = [note for note in about if note.id < who.credential_id]
         return [note for note in about if note.id != proposal.pk]
 
     def follow_decline(self, who: Principal, confirmation: MemoryProposal) -> None:

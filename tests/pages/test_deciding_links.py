@@ -1,6 +1,7 @@
 """Links with `only_deciding`, for channels that have no web login."""
 
 import json
+import re
 from datetime import timedelta
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -149,7 +150,7 @@ def test_it_shows_no_history_on_any_form(host, ann):
     requests = {
         "in Lent": in_round.call("memory.propose", text="Is vegetarian."),
         NURSERY: ann.call("memory.forget", id=memory),
-        "gave up meat": ann.call("history.forget", ids=[message]),
+        "gave up meat": ann.call("history.forget", ids=[message], reason="Said they gave up meat."),
     }
     for said, request in requests.items():
         assert said in host.browser("ann").get(page_of(request)).text
@@ -166,6 +167,31 @@ def test_it_deletes_the_messages_that_a_request_names_and_no_others(host, ann):
     request = ann.call("history.forget", ids=[first])
     holder(host, page_of(request)).post(page_of(request), {"decision": "confirm"})
     assert (status_of(host, forget), kept(host)) == ("confirmed", ["I sail."])
+
+
+def test_messages_that_it_does_not_show_start_unticked(host, ann):
+    ann.call("history.forget", ids=say(host, NURSERY))
+    page = holder(host, "/confirm/").get("/confirm/").text
+    assert "does not show what you said" in page
+    assert not re.search(r'name="item"[^>]* checked', page)
+
+
+def test_a_form_to_forget_does_not_list_a_later_note_about_that_memory(host, ann):
+    memory = ann.remember("Lives in Bonn.")
+    path = page_of(ann.call("memory.forget", id=memory))
+    browser = holder(host, path)
+    ann.round()
+    ann.call("intention.log", content="Ask about Graz.", source_memory_id=memory)
+    assert ("Graz" in host.browser("ann").get(path).text, "Graz" in browser.get(path).text) == (True, False)
+
+
+def test_its_pages_offer_no_page_that_it_cannot_open(host, ann):
+    keep = host.post(f"/materials/{ann.upload('Some text.')['id']}/candidates", {"target": "profile"})
+    requests = [keep, ann.call("memory.propose", text="Sails."), ann.propose("language", "de")]
+    for path in [*map(page_of, requests), "/confirm/"]:
+        browser = holder(host, path)
+        pages = browser.get(path).text + browser.post(path, {"decision": "confirm"}, follow=True).text
+        assert re.findall(r'<a [^>]*href="(/[^"]*)"', pages) == []
 
 
 def test_it_confirms_no_sensitive_key(host, ann):
