@@ -26,8 +26,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.passages < release.PASSAGES_A_USER:
         parser.error(f"It takes at least {release.PASSAGES_A_USER} passages.")
-    if not history.is_available():
-        parser.error(f"It takes a clone that has the commit {history.COMMIT}.")
+    if not history.is_available("0.1.0"):
+        parser.error(f"It takes a clone that has the commit {history.COMMITS['0.1.0']}.")
 
     with tempfile.TemporaryDirectory(prefix="sayso-upgrade-") as scratch:
         folder, stack = (options.release or Path(scratch, "release")).resolve(), Stack(Path(scratch, "data"))

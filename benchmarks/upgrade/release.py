@@ -25,7 +25,7 @@ with Stack({data_dir!r}) as stack:
 def install(folder: Path) -> None:
     """Does nothing if it is there already."""
     if not (folder / ".venv/bin/sayso").exists():
-        history.unpack(folder)
+        history.unpack("0.1.0", folder)
         venv.create(folder / ".venv", with_pip=True, symlinks=True)
         pip = [str(folder / ".venv/bin/pip"), "install", "--quiet", "--constraint", "constraints.txt"]
         subprocess.run([*pip, "--editable", ".", "httpx", "psutil"], cwd=folder, check=True)

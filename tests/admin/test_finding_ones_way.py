@@ -2,7 +2,6 @@
 
 import re
 from datetime import timedelta
-from uuid import uuid4
 
 import pytest
 from django.test import Client
@@ -197,7 +196,7 @@ def test_the_search_box_finds_groups_prompts_and_keys_whatever_spaces_surround_t
     ("path", "status"),
     [
         ("nowhere/", 404),
-        (f"core/round/{uuid4()}/change/", 404),
+        ("core/round/00000000-0000-4000-8000-000000000000/change/", 404),
         ("core/round/?record__icontains=x", 400),
         ("core/installationkey/", 403),
     ],

@@ -1,4 +1,4 @@
-"""Release 0.1.0's data under `sayso serve`, which is killed on the way, and that release's client."""
+"""Each earlier release's data under `sayso serve`, which is killed on the way, and that release's client."""
 
 import json
 import re
@@ -19,24 +19,31 @@ from tests.journeys.stack import Stack, eventually
 
 pytestmark = pytest.mark.heavy
 
-RELEASE = RELEASES / "0.1.0"
-# The first makes tables and indexes, and the second moves data.
-KILLED_AT = ("materials.0007_collections", "materials.0008_default_collection", interrupting.REINDEXING)
+# Of each pair, the first changes tables and indexes, and the second moves data.
+KILLED_AT = {
+    "0.1.0": ("materials.0007_collections", "materials.0008_default_collection"),
+    "0.2.0": ("core.0017_one_row_for_a_round", "materials.0016_named_gaps"),
+}
 STALE = "SELECT id FROM materials_extraction WHERE stale_from IS NOT NULL OR embedded_with LIKE '%MiniLM%'"
 VECTORS = "SELECT id, embedding::text FROM materials_passage"
 
 
+@pytest.fixture(scope="module", params=history.COMMITS)
+def release(request):
+    return RELEASES / request.param
+
+
 @pytest.fixture(scope="module")
-def stack(tmp_path_factory):
+def stack(release, tmp_path_factory):
     """As that release left it. `sayso restore` would migrate."""
     stack = Stack(tmp_path_factory.mktemp("upgrade") / "data")
     installation = Installation(stack.data_dir)
-    shutil.copytree(RELEASE / "backup" / FILES, installation.files_dir, dirs_exist_ok=True)
+    shutil.copytree(release / "backup" / FILES, installation.files_dir, dirs_exist_ok=True)
     with embedded_postgres(installation):
-        database.load(installation.owner_database_url, RELEASE / "backup" / DUMP)
+        database.load(installation.owner_database_url, release / "backup" / DUMP)
         interrupting.set_traps(stack)
         stack.old_vectors = dict(stack.sql(VECTORS))
-    for point in KILLED_AT:
+    for point in (*KILLED_AT[release.name], interrupting.REINDEXING):
         interrupting.start_and_kill(stack, point)
     with stack:
         # In place of waiting for the killed worker's lease to run out.
@@ -49,8 +56,8 @@ def key(stack):
     return stack.bootstrap("acme")["key"]
 
 
-def test_an_upgrade_that_was_killed_three_times_leaves_the_data_whole_and_searchable(stack, key):
-    recorded = json.loads((RELEASE / "answers.json").read_text())["answers"]
+def test_an_upgrade_that_was_killed_three_times_leaves_the_data_whole_and_searchable(release, stack, key):
+    recorded = json.loads((release / "answers.json").read_text())["answers"]
     eventually(lambda: not stack.sql(STALE), "re-indexing")
     vectors = dict(stack.sql(VECTORS))
     assert all(vectors[passage] not in (old, None) for passage, old in stack.old_vectors.items())
@@ -71,9 +78,10 @@ def test_an_upgrade_that_was_killed_three_times_leaves_the_data_whole_and_search
     }
 
 
-@pytest.mark.skipif(not history.is_available(), reason=f"git does not have the commit {history.COMMIT}")
-def test_the_releases_readme_program_runs_on_its_own_client(stack, tmp_path):
-    history.unpack(tmp_path, "README.md", "client")
+def test_the_releases_readme_program_runs_on_its_own_client(release, stack, tmp_path):
+    if not history.is_available(release.name):
+        pytest.skip(f"git does not have the commit of {release.name}")
+    history.unpack(release.name, tmp_path, "README.md", "client")
     (program,) = re.findall(r"```python\n(.*?)```", (tmp_path / "README.md").read_text(), re.DOTALL)
     settings = {"SAYSO_URL": stack.url, "SAYSO_HOST_KEY": stack.bootstrap("globex")["key"]}
 
