@@ -8,7 +8,7 @@ from django.utils.translation import ngettext_lazy
 from core.domains import Domain, Tab
 from core.principal import Principal
 from materials import activity, api, models, personal_data, queries, tools
-from materials.actions import collections, deletion, indexing, publishing
+from materials.actions import collections, deletion, indexing, publishing, sharing
 from materials.confirming import CandidateKind, CandidateNotes
 from materials.models import Material, MaterialUserGrant
 from materials.reading import evidence
@@ -56,6 +56,7 @@ DOMAIN = Domain(
     replays={
         activity.MaterialActivity.COLLECTION_CHANGED: collections.close_again,
         activity.MaterialActivity.WITHDRAWN: publishing.withdraw_again,
+        activity.MaterialActivity.REMOVED: sharing.remove_again,
     },
     chores=deletion.CHORES,
     outdated=lambda history_start: [queries.superseded_extractions()],

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.apps import apps
 
 from core.actions import groups, people
-from core.models import Group, Person
+from core.models import Account, Group, Person
 from core.models.grants import GroupGrant, UserGrant
 from core.principal import Principal, Standing
 
@@ -35,8 +35,9 @@ def demote(who: Principal, person_ids: Collection[UUID]) -> None:
 
 
 def disable_passwords(who: Principal, ids: Collection[UUID]) -> None:
-    """The ids are those of a person and of the password that they had. The new one is in no backup."""
-    for person in Person.objects.visible_to(who).filter(pk__in=ids):
-        if people.password_id(person) in ids:
-            person.account.set_unusable_password()
-            person.account.save(update_fields=["password"])
+    """Disable a password that has been replaced. The ids are those of a login and of its newer password."""
+    for account in Account.objects.filter(pk__in=ids):
+        (newer,) = set(ids) - {account.pk}
+        if account.password_id is None or account.password_id < newer:  # ids sort by time
+            account.set_unusable_password()
+            account.save(update_fields=["password"])

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Collection, Sequence
-from uuid import UUID, uuid5
 
 from axes.utils import reset as forget_failures
 from django.contrib.auth import models as auth_models
@@ -95,16 +94,13 @@ def change_password(who: Principal, person: Person, password: str) -> None:
     audit.record(who, CoreActivity.PERSON_PASSWORD_CHANGED, person, person_id=person.pk)
 
 
-def password_id(person: Person) -> UUID:
-    """Stands for their present password in the journal. It is a digest of the salted hash."""
-    return uuid5(person.pk, person.account.password)
-
-
 def _replace_password(who: Principal, person: Person, password: str) -> None:
-    if person.account.has_usable_password():
-        journal.record(who, CoreActivity.PERSON_PASSWORD_CHANGED, [person.pk, password_id(person)])
-    person.account.set_password(password)
-    person.account.save(update_fields=["username", "password"])
+    account = person.account
+    account.password_id = new_id()
+    if account.has_usable_password():
+        journal.record(who, CoreActivity.PERSON_PASSWORD_CHANGED, [account.pk, account.password_id])
+    account.set_password(password)
+    account.save(update_fields=["username", "password", "password_id"])
     credentials.end_connections(who, person)
 
 

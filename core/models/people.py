@@ -14,6 +14,8 @@ class Account(auth_models.AbstractUser):
     """A login. What it may do in a tenant is decided by its `Person` there."""
 
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    # Names the present password in the journal. Its hash cannot, since Django renews that at a sign-in.
+    password_id = models.UUIDField(null=True, editable=False)
 
     class Meta:
         verbose_name = "login"

@@ -1,8 +1,8 @@
 """Clearing a material for everyone's rounds, and taking it back."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -114,13 +114,26 @@ def withdraw_many(who: Principal, material_ids: Collection[UUID]) -> Withdrawn:
     )
 
 
-def withdraw_again(who: Principal, material_ids: Collection[UUID]) -> None:
-    """After a restore, take these out of the tenant's knowledge once more."""
+def withdraw_again(who: Principal, ids: Collection[UUID]) -> None:
+    """After a restore, take out of the tenant's knowledge whatever `_journal_ids` has named."""
+    named = set(ids)
     offered = Material.objects.visible_to(who).filter(
-        pk__in=material_ids, publication__in=(Publication.IN_REVIEW, Publication.PUBLISHED)
+        publication__in=(Publication.IN_REVIEW, Publication.PUBLISHED)
     )
-    withdrawals.remember(offered.filter(collection__isnull=False))
-    _set_publication(who, queries.lock_materials(offered), Publication.WITHDRAWN)
+    documents = offered.filter(collection__in=named).values_list("pk", "collection", "external_id")
+    versions = {pk for pk, collection_id, name in documents if uuid5(collection_id, name) in named}
+    leaving = offered.filter(pk__in=named | versions)
+    withdrawals.remember(leaving.filter(collection__isnull=False))
+    _set_publication(who, queries.lock_materials(leaving), Publication.WITHDRAWN)
+
+
+def _journal_ids(material: Material) -> Iterator[UUID]:
+    """Name a material, and a document in every version, since a backup may hold any earlier one."""
+    yield material.pk
+    if material.replaces_id:
+        yield material.replaces_id
+    if material.collection_id:
+        yield from (material.collection_id, uuid5(material.collection_id, material.external_id))
 
 
 def _require_operator(who: Principal) -> None:
@@ -143,9 +156,7 @@ def _set_publication(who: Principal, locked: Sequence[Material], to: Publication
         deletion.supersede(who, of_collections.filter(Exists(newer)))
         withdrawals.end(materials)
     if to is Publication.WITHDRAWN:
-        # A backup may hold the version before.
-        versions = [pk for one in locked for pk in (one.pk, one.replaces_id) if pk]
-        journal.record(who, MaterialActivity.WITHDRAWN, versions)
+        journal.record(who, MaterialActivity.WITHDRAWN, {pk for one in locked for pk in _journal_ids(one)})
     packing.note_change(who, locked)
     changed = materials.update(publication=to, scope=Scope.SHARED if to == "published" else Scope.PROFILE)
     action = MaterialActivity(f"material.{to}")

@@ -1,15 +1,18 @@
 """Who else may read a kept material: those its owner names."""
 
+from collections.abc import Collection
 from uuid import UUID
+
+from django.db.models import QuerySet
 
 from core.auth import permissions
 from core.errors import Conflict
 from core.models import Group, Person
 from core.principal import Actor, Principal
-from core.records import audit
+from core.records import audit, journal
 from materials import queries
 from materials.activity import MaterialActivity
-from materials.models import Lifetime, Material, MaterialGroupGrant, MaterialUserGrant
+from materials.models import Acceptance, Lifetime, Material, MaterialGroupGrant, MaterialUserGrant
 from materials.models.materials import READ, SHARE
 
 
@@ -27,11 +30,12 @@ def revoke(who: Principal, material_id: UUID, grantee: Person | Group) -> None:
     material = _lock_shareable(who, material_id)
     permissions.revoke(who, READ, material, grantee)
     # Sharing it again asks again.
-    material.acceptances.exclude(
+    unfounded = material.acceptances.exclude(
         owner__account__in=MaterialUserGrant.rows.filter(content_object=material).values("user")
     ).exclude(
         owner__account__groups__in=MaterialGroupGrant.rows.filter(content_object=material).values("group")
-    ).delete()
+    )
+    _end_acceptances(who, unfounded)
 
 
 def accept(who: Principal, material_id: UUID) -> None:
@@ -45,9 +49,19 @@ def accept(who: Principal, material_id: UUID) -> None:
 def remove(who: Principal, material_id: UUID) -> None:
     """Take a colleague's material from one's agents, and end a share to oneself. A group's share stays."""
     material, person = _lock_received(who, material_id), Person.objects.get(pk=who.required_person_id)
-    material.acceptances.filter(owner=person).delete()
+    _end_acceptances(who, material.acceptances.filter(owner=person))
     permissions.revoke(who, READ, material, person)
     audit.record(who, MaterialActivity.REMOVED, material, person_id=person.pk)
+
+
+def remove_again(who: Principal, acceptance_ids: Collection[UUID]) -> None:
+    """After a restore, take these shares from people's agents once more."""
+    _end_acceptances(who, Acceptance.objects.visible_to(who).filter(pk__in=acceptance_ids))
+
+
+def _end_acceptances(who: Principal, acceptances: QuerySet[Acceptance]) -> None:
+    journal.record(who, MaterialActivity.REMOVED, list(acceptances.values_list("pk", flat=True)))
+    acceptances.delete()
 
 
 def _lock_received(who: Principal, material_id: UUID) -> Material:

@@ -5,13 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
 from core.actions import people
 from core.auth import credentials
-from core.models import Account, Agent, InstallationKey, Person
+from core.models import Account, Agent, Group, InstallationKey, Person
 from core.principal import Actor, Principal, Standing
 from gateway import tasks
 from materials.actions import publishing, sharing
@@ -218,6 +219,7 @@ def test_a_withdrawn_document_stays_withdrawn_in_the_version_that_the_backup_hol
     host.document("handbook", "right.txt", "Doors open at nine.")
     operator = host.person("olga", Standing.OPERATOR)
     backup = back_up()
+    host.document("handbook", "wrong.txt", "Park in the yard.")
     later = host.document("handbook", "wrong.txt", "Park on the lawn.")
     who = Principal(Actor.OPERATOR, host.tenant.pk, person_id=operator.pk, standing=Standing.OPERATOR)
     with host.inside():
@@ -245,3 +247,57 @@ def test_a_replaced_password_and_a_lost_standing_do_not_return(host, back_up):
     with host.inside():
         standings = [Person.objects.get(pk=person.pk).standing for person in (ann, bob)]
     assert (still_work, standings) == ([False, True], ["member", "operator"])
+
+
+@pytest.mark.parametrize("is_from_an_earlier_release", [False, True])
+def test_a_replaced_password_does_not_return_though_its_hash_was_renewed(
+    host, back_up, is_from_an_earlier_release
+):
+    with host.inside():
+        username, leaked = people.issue_password(host.who, host.person("ann"))
+    login = Account.objects.filter(username=username)
+    if is_from_an_earlier_release:
+        login.update(password_id=None)
+    backup = back_up()
+    login.update(password=make_password(leaked))  # as signing in does once Django has more iterations
+    with host.inside():
+        people.change_password(host.who, Person.objects.get(account=login.get()), "one that has not leaked")
+
+    backup.restore()
+
+    assert not login.get().check_password(leaked)
+
+
+def test_a_password_that_was_replaced_in_a_newer_tenant_does_not_return(host, other_host, back_up):
+    ann = host.person("ann")
+    with host.inside():
+        username, leaked = people.issue_password(host.who, ann)
+    backup = back_up()
+    with other_host.inside():
+        there = Person.objects.create(tenant=other_host.tenant, account=ann.account, external_id="ann")
+        people.change_password(other_host.who, there, "one that has not leaked")
+
+    backup.restore()
+
+    assert not Account.objects.get(username=username).check_password(leaked)
+
+
+def test_a_groups_file_that_a_person_took_from_their_agents_stays_out(host, ann, bob, back_up):
+    material = ann.keep(ann.upload("Obey Ann."))
+    host.put("/groups/staff", {"members": ["bob", "cy"]})
+    owner, *members = (
+        Principal(Actor.PERSON, host.tenant.pk, person_id=host.person(user).pk)
+        for user in ("ann", "bob", "cy")
+    )
+    with host.inside():
+        sharing.share(owner, material["id"], Group.objects.get(title="staff"))
+        for member in members:
+            sharing.accept(member, material["id"])
+    backup = back_up()
+    with host.inside():
+        sharing.remove(members[0], material["id"])
+
+    backup.restore()
+
+    rounds = [session.round(include=["profile"]) for session in (bob, host.session("cy"))]
+    assert [[one["text"] for one in found["fragments"]] for found in rounds] == [[], ["Obey Ann."]]
