@@ -72,12 +72,14 @@ class Part(Generic[Request]):
         return ()
 
     def deliver(self) -> Delivery:
+        """Give what was read. Every part has this step."""
         raise NotImplementedError
 
     def record(self) -> None:
         """Write what follows from having delivered. Prepared writes travel with the commit."""
 
     def deliver_again(self, record: Any, *, is_open: bool) -> Delivery:
-        """Answer a repeated request from the round's record, with no more than the first time."""
-        batches.run_together(self.gather())
+        """Answer a repeated request by reading afresh. Override it to give only what the record names."""
+        for step in (self.gather, self.scan, self.choose):
+            batches.run_together(step())
         return self.deliver()

@@ -37,7 +37,9 @@ PARTS: list[type[Part[Any]]] = [
 def open_round(who: Principal, session_id: UUID, request: RoundRequest) -> Round:
     """Give one model turn what it may know, and record what that was.
 
-    Each step is one trip to PostgreSQL for all parts together, or none if no part needs it.
+    Call it in the tenant's transaction. The parts name what they need (`gather`), score what they search
+    (`scan`) and fetch the best of it (`choose`). Each of these is one trip to PostgreSQL for all parts
+    together, or none if no part needs it.
     """
     with tracing.span("round.session"):
         opening, role = _enter_session(who, session_id, new_id(), request.role, request)
@@ -79,5 +81,13 @@ def _enter_session(
     sessions.check_role(who, role["name"])
     tracing.describe({"sayso.session.id": str(session_id), "sayso.round.id": str(round_id)})
     agent = session.agent_in(who, role["name"], round_id)
-    _, kinds, elsewhere = locked.result[0]
-    return Opening(who, agent, request, partial(roles.allows, role), role["prompt"], kinds, elsewhere), role
+    opening = Opening(
+        who=who,
+        agent=agent,
+        request=request,
+        allows=partial(roles.allows, role),
+        prompt_name=role["prompt"],
+        waiting_kinds=locked.result[0].waiting_kinds,
+        waiting_elsewhere=locked.result[0].waiting_elsewhere,
+    )
+    return opening, role
