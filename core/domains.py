@@ -27,7 +27,7 @@ from core.models.grants import UserGrant
 from core.models.records import Activity
 from core.principal import Principal
 from core.records.activity_rows import Feed, Subject, Wording
-from core.records.personal_data import Part
+from core.records.personal_data import ExportFile
 from core.records.receipts import Deleted
 from core.tools import Tool
 
@@ -261,7 +261,7 @@ class Domain:
     receipt_wording: Mapping[str, StrOrPromise] = field(default_factory=dict)
 
     # One person's data, by their id. `grants` are the tables in which they may have been granted something.
-    export: Callable[[Principal, UUID], Iterable[Part]] = _nothing
+    export: Callable[[Principal, UUID], Iterable[ExportFile]] = _nothing
     erase: Callable[[Principal, UUID], Counts] = _nothing
     grants: Sequence[type[UserGrant]] = ()
 

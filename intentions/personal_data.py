@@ -3,16 +3,16 @@ from uuid import UUID
 
 from core.models import Agent
 from core.principal import Principal
-from core.records.personal_data import Part, erase_rows
+from core.records.personal_data import ExportFile, erase_rows
 from intentions import queries
 from intentions.models import Intention, IntentionRequest
 from intentions.presenting import present
 
 
-def export(who: Principal, person_id: UUID) -> Iterator[Part]:
+def export(who: Principal, person_id: UUID) -> Iterator[ExportFile]:
     agents = {agent.pk: agent.full_name for agent in Agent.objects.visible_to(who)}
     intentions = queries.fetch(queries.intentions_of(who, person_id))
-    yield Part(
+    yield ExportFile(
         "intentions.json",
         records=[
             {"agent": agents[intention.agent_id], **present(who, intention)} for intention in intentions

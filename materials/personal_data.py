@@ -11,7 +11,7 @@ from core.auth import permissions
 from core.database.tenancy import in_tenant
 from core.models import Person
 from core.principal import Actor, Principal
-from core.records.personal_data import Part
+from core.records.personal_data import ExportFile
 from core.services import files
 from materials import queries
 from materials.actions import deletion
@@ -22,7 +22,7 @@ _UNSAFE_IN_A_PATH = re.compile(r'[\\/:*?"<>|]|^[. ]|[. ]$')
 _MAX_NAME_BYTES = 200
 
 
-def export(who: Principal, person_id: UUID) -> Iterator[Part]:
+def export(who: Principal, person_id: UUID) -> Iterator[ExportFile]:
     materials = list(
         Material.objects.readable_by(who)
         .filter(owner_id=person_id)
@@ -30,17 +30,17 @@ def export(who: Principal, person_id: UUID) -> Iterator[Part]:
         .select_related("original")
         .order_by("pk")
     )
-    yield Part(
+    yield ExportFile(
         "materials.json", records=[{**present(one), "original": _original_path(one)} for one in materials]
     )
     for material in materials:
-        yield Part(
+        yield ExportFile(
             _original_path(material),
             content=partial(files.open_file, material.original),
             material_id=material.pk,
         )
         if material.extraction and material.extraction.characters:
-            yield Part(f"texts/{material.pk}.txt", content=partial(_text, material.extraction))
+            yield ExportFile(f"texts/{material.pk}.txt", content=partial(_text, material.extraction))
     candidates = Candidate.objects.visible_to(who).filter(owner_id=person_id).order_by("pk")
     fields = (
         "id",
@@ -54,8 +54,8 @@ def export(who: Principal, person_id: UUID) -> Iterator[Part]:
         "decided_at",
         "signed_in_by",
     )
-    yield Part("candidates.json", records=candidates.values(*fields))
-    yield Part("shares.json", records=_shares(who, person_id, materials))
+    yield ExportFile("candidates.json", records=candidates.values(*fields))
+    yield ExportFile("shares.json", records=_shares(who, person_id, materials))
 
 
 def _shares(who: Principal, person_id: UUID, own: list[Material]) -> Iterator[dict[str, object]]:

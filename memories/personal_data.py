@@ -2,15 +2,15 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from core.principal import Principal
-from core.records.personal_data import Part, erase_rows
+from core.records.personal_data import ExportFile, erase_rows
 from memories import queries
 from memories.models import Memory, MemoryProposal
 from memories.presenting import present_stored
 
 
-def export(who: Principal, person_id: UUID) -> Iterator[Part]:
+def export(who: Principal, person_id: UUID) -> Iterator[ExportFile]:
     memories = Memory.objects.visible_to(who).filter(owner_id=person_id).without_search_data().order_by("pk")
-    yield Part("memories.json", records=map(present_stored, queries.with_requested(who, memories)))
+    yield ExportFile("memories.json", records=map(present_stored, queries.with_requested(who, memories)))
     proposals = queries.proposals_with_words(who).filter(owner_id=person_id).order_by("pk")
     asked = (
         "id",
@@ -24,7 +24,7 @@ def export(who: Principal, person_id: UUID) -> Iterator[Part]:
         "session_id",
         "created_at",
     )
-    yield Part(
+    yield ExportFile(
         "memory_proposals.json", records=proposals.values(*asked, "status", "decided_at", "signed_in_by")
     )
 

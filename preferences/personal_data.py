@@ -3,15 +3,15 @@ from typing import Any
 from uuid import UUID
 
 from core.principal import Principal
-from core.records.personal_data import Part, erase_rows
+from core.records.personal_data import ExportFile, erase_rows
 from preferences.models import Preference, Proposal
 
 
-def export(who: Principal, person_id: UUID) -> Iterator[Part]:
+def export(who: Principal, person_id: UUID) -> Iterator[ExportFile]:
     preferences = (
         Preference.objects.visible_to(who).filter(owner_id=person_id).order_by("namespace", "name", "key")
     )
-    yield Part("preferences.json", records=map(_describe, preferences))
+    yield ExportFile("preferences.json", records=map(_describe, preferences))
     proposals = Proposal.objects.visible_to(who).filter(owner_id=person_id).order_by("pk")
     fields = (
         "id",
@@ -25,7 +25,7 @@ def export(who: Principal, person_id: UUID) -> Iterator[Part]:
         "origin",
         "status",
     )
-    yield Part(
+    yield ExportFile(
         "proposals.json",
         records=proposals.values(*fields, "session_id", "created_at", "decided_at", "signed_in_by"),
     )

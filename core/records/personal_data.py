@@ -10,7 +10,7 @@ from core.principal import Principal
 
 
 @dataclass(frozen=True)
-class Part:
+class ExportFile:
     """One file of an export: a JSON list of `records`, or whatever `content` opens."""
 
     path: str

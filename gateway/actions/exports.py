@@ -25,7 +25,7 @@ from core.models import AuditEntry, Group, Person, PersonalKey, Session
 from core.principal import Principal
 from core.records import audit
 from core.records.activity import CoreActivity
-from core.records.personal_data import Part
+from core.records.personal_data import ExportFile
 from core.records.receipts import Deleted
 from core.services import disk, files, jobs
 from gateway.models import UNFINISHED, Export, JobStatus
@@ -151,7 +151,7 @@ def _write_archive(
     return counts, [part.material_id for part in parts if part.material_id]
 
 
-def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
+def _core_parts(who: Principal, person_id: UUID) -> Iterator[ExportFile]:
     person = Person.objects.visible_to(who).select_related("tenant").get(pk=person_id)
     about = {
         "format": FORMAT_VERSION,
@@ -159,9 +159,9 @@ def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
         "user": person.external_id,
         "exported_at": who.now,
     }
-    yield Part("person.json", records=[about])
+    yield ExportFile("person.json", records=[about])
     groups = Group.objects.filter(tenant_id=person.tenant_id, auth_group__in=person.account.groups.all())
-    yield Part("groups.json", records=groups.order_by("title").values("id", name=F("title")))
+    yield ExportFile("groups.json", records=groups.order_by("title").values("id", name=F("title")))
     sessions = Session.objects.visible_to(who).filter(owner=person).order_by("pk")
     fields = (
         "id",
@@ -175,7 +175,7 @@ def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
         "created_at",
         "ended_at",
     )
-    yield Part(
+    yield ExportFile(
         "sessions.json",
         records=sessions.values(*fields, namespace=F("agent__namespace"), name=F("agent__name")),
     )
@@ -190,12 +190,12 @@ def _core_parts(who: Principal, person_id: UUID) -> Iterator[Part]:
         "last_used_at",
         "revoked_at",
     )
-    yield Part(
+    yield ExportFile(
         "personal_keys.json",
         records=keys.values(*described, namespace=F("agent__namespace"), name=F("agent__name")),
     )
     activity = AuditEntry.objects.visible_to(who).filter(person_id=person_id).order_by("pk")
-    yield Part(
+    yield ExportFile(
         "activity.json",
         records=activity.values("created_at", "action", "actor", "target_kind", "target_id", "details"),
     )

@@ -5,7 +5,7 @@ from typing_extensions import TypedDict
 from core.domains import Domain, Tab
 from core.models.records import Activity
 from core.records import audit
-from core.records.personal_data import Part, erase_rows
+from core.records.personal_data import ExportFile, erase_rows
 from core.schemas import Input
 from core.tools import Tool
 from tests.extra_domain.notes.models import Note
@@ -30,7 +30,9 @@ def jot(who, arguments):
 
 
 def export(who, person_id):
-    yield Part("notes.json", records=Note.objects.visible_to(who).filter(owner_id=person_id).values("text"))
+    yield ExportFile(
+        "notes.json", records=Note.objects.visible_to(who).filter(owner_id=person_id).values("text")
+    )
 
 
 DOMAIN = Domain(
