@@ -80,7 +80,8 @@ def _one(request: PageRequest, confirmation: Confirmation) -> HttpResponse:
         _undo(request, [confirmation])
         return leaving.after_deciding(request, is_done=False)
     decision = confirm_choices.decision(request)
-    _warn_if_decided_otherwise(request, [confirmation], {confirmation.pk: decision})
+    if _decided_otherwise(confirmation, decision):
+        messages.warning(request, _("This had been decided already, so that changed nothing."))
     with refusals_shown(request):
         fields = confirm_choices.fields_of(request.POST, confirmation, alone=True)
         _decide(who, confirmation, decision, fields)
@@ -130,7 +131,6 @@ def _decide_many(request: PageRequest, scope: Mapping[str, UUID]) -> HttpRespons
         found = list(find_confirmations(who, decisions, **scope))
     if not (decisions or left):
         messages.warning(request, _("Nothing was ticked, so nothing was decided."))
-    _warn_if_decided_otherwise(request, found, decisions)
     refusals = dict.fromkeys(decisions, "") | {
         one.pk: _decide_row(request, one, decisions[one.pk]) for one in found
     }
@@ -139,6 +139,8 @@ def _decide_many(request: PageRequest, scope: Mapping[str, UUID]) -> HttpRespons
             confirmations.postpone(who, rows.filter(pk__in=left, **scope))
         after = confirm_list.count_waiting(who, **scope)
         settled = list(find_confirmations(who, decisions, **scope))
+        for one in settled:
+            refusals[one.pk] = _decided_otherwise(one, decisions[one.pk]) or refusals[one.pk]
         all_were_seen = after.fresh == 0 and (before.fresh > 0 or after.total <= len(left))
         # A form that does not say what it showed has shown all, if that fits a page.
         if "shown" not in request.POST:
@@ -180,14 +182,15 @@ def _undo(request: PageRequest, declined: Iterable[Confirmation]) -> None:
             confirmations.undo_decline(request.who, confirmation)
 
 
-def _warn_if_decided_otherwise(
-    request: PageRequest, found: Sequence[Confirmation], decisions: Mapping[UUID, str]
-) -> None:
-    """As in an old tab, where Decline would otherwise be answered by a bare "Confirmed"."""
-    answered = (ConfirmationStatus.CONFIRMED, ConfirmationStatus.DECLINED)
-    differs = any(one.status != OUTCOMES[decisions[one.pk]] for one in found)
-    if differs and all(one.status in answered for one in found):
-        messages.warning(request, _("This had been decided already, so that changed nothing."))
+def _decided_otherwise(confirmation: Confirmation, decision: str) -> str:
+    """Says so if another tab's answer stands, since Decline would otherwise be met by a bare "Confirmed"."""
+    if confirmation.status == OUTCOMES[decision]:
+        return ""
+    if confirmation.status == ConfirmationStatus.CONFIRMED:
+        return _("You had already confirmed this, and it stays confirmed.")
+    if confirmation.status == ConfirmationStatus.DECLINED:
+        return _("You had already declined this, and it stays declined.")
+    return ""
 
 
 def _went_as_asked(settled: Sequence[Confirmation], decisions: Mapping[UUID, str]) -> bool:

@@ -53,6 +53,7 @@ def ask_every_kind(sayso):
     sails, leeds = (one["id"] for one in propose(sayso, "Sails.", "Lives in Leeds.")["results"])
     Person(sayso, "ann").confirm()
     session = sayso.open_session("ann", AGENT)["id"]
+    sayso.open_round(session, message="I no longer sail.")
     turn = sayso.open_round(session, message="I am ill.")
     turn.agent.call("memory_propose", text="Is vegetarian.")
     turn.agent.call("preference_propose", key="language", value="de", reason="You wrote in German.")
@@ -103,7 +104,9 @@ def test_the_card_says_what_each_kind_will_do_and_did_and_counts_the_rest(new_pa
     rows = popup.locator("[data-request]")
     expect(rows).to_contain_text([words for _, words in EVERY_KIND])
     expect(popup.locator("[name=item]:not(:checked)")).to_have_count(3)  # asked after reading files
+    expect(rows.nth(0).locator("fieldset")).to_be_visible()
     rows.nth(0).get_by_label("Decline").check()
+    expect(rows.nth(0).locator("fieldset")).to_be_hidden()  # no message goes with a memory that stays
     rows.nth(4).get_by_title("Edit first").click()
     rows.nth(4).get_by_label("What to remember").fill("Is vegan.")
     assert_accessible(popup)
@@ -153,3 +156,38 @@ def test_300_imported_memories_with_a_correction_and_three_declines_take_under_2
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
     assert {one["text"] for one in sayso.list_memories("ann")} == set(facts) - unwanted - {wrong} | {right}
     assert len(taps) == 16  # one to sign in, ten pages, three declines, and two for the correction
+
+
+def test_without_a_script_enter_on_a_cross_confirms_nothing_and_no_button_drops_a_correction(new_page, sayso):
+    sayso.put_agent(AGENT, memories=True)
+    propose(sayso, "Likes jazz.", "Collects stamps.", "Plays the oboe.")
+    page = arrive(new_page(viewport=PHONE, java_script_enabled=False), sayso, "ann", "/confirm/")
+    rows = page.locator("[data-request]")
+
+    rows.filter(has_text="jazz").get_by_label("Decline").press("Enter")
+    page.keyboard.press("Space")
+    for wrong, right in (("stamps", "Collects coins."), ("oboe", "Plays the flute.")):
+        rows.filter(has_text=wrong).get_by_title("Edit first").click()
+        rows.filter(has_text=wrong).get_by_label("What to remember").fill(right)
+    expect(rows.get_by_role("button", name="Confirm")).to_have_count(0)
+    photograph(page, "no-script")
+    press(page, "Confirm ticked")
+
+    expect(page.get_by_role("status")).to_have_text("Confirmed: 2. Declined: 1.")
+    assert {one["text"] for one in sayso.list_memories("ann")} == {"Collects coins.", "Plays the flute."}
+
+
+def test_the_second_half_of_a_double_tap_misses_the_button_of_a_page_that_has_just_come(new_page, sayso):
+    sayso.put_agent(AGENT, memories=True)
+    propose(sayso, "Likes jazz.", "Collects stamps.")
+    page = arrive(new_page(viewport=PHONE), sayso, "ann")
+    clock = page.context.new_cdp_session(page)
+    clock.send("Animation.enable")
+    clock.send("Animation.setPlaybackRate", {"playbackRate": 0})
+
+    page.goto(f"{sayso.url}/confirm/")
+
+    expect(page.locator(".in-reach button")).to_have_css("pointer-events", "none")
+    clock.send("Animation.setPlaybackRate", {"playbackRate": 1})
+    press(page, "Confirm ticked")
+    expect(page.get_by_role("status")).to_have_text("Confirmed: 2.")

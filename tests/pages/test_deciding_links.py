@@ -200,6 +200,7 @@ def test_it_confirms_no_sensitive_key(host, ann):
     for path in (page_of(request), "/confirm/"):
         holder(host, path).post(path, {"decision": "confirm", "item": request["id"]})
     assert status_of(host, request) == "pending"
+    assert "Sign in to confirm it." in holder(host, "/confirm/").get("/confirm/").text
 
 
 def test_no_model_is_given_it_even_if_the_person_quotes_it(host, ann):

@@ -108,6 +108,21 @@ def test_a_second_tab_is_told_that_its_correction_was_not_saved(host, ann, brows
     assert saved(host) == ["Her daughter is Mira."]
 
 
+def test_an_old_list_names_each_row_on_which_another_tab_answered_otherwise(host, browser):
+    kept, refused, _ = (one["id"] for one in batch(host, "Sails.", "Rows.", "Swims.")["results"])
+    first, old = browser.get("/confirm/"), browser.get("/confirm/")
+    send(browser, first, item=kept, decline=refused)
+
+    page = send(browser, old, decline=kept)
+
+    assert words(page, "[role=status]") == "Confirmed: 1. Not saved: 2."
+    assert words(page, ".result > .rows") == (
+        "Remember Sails. You had already confirmed this, and it stays confirmed. "
+        "Remember Rows. You had already declined this, and it stays declined."
+    )
+    assert saved(host) == ["Sails.", "Swims."]
+
+
 def test_a_pin_says_what_it_is_and_does_not_wait_once_abandoned(host, ann, browser, clock):
     memory = ann.remember("Sails.")
     page = browser.post(f"/me/memories/{memory}/pin", follow=True)

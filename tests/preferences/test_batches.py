@@ -37,14 +37,14 @@ def test_declining_in_an_old_tab_says_that_it_changed_nothing(host):
     batch, browser = ask(host), host.browser("ann")
     ids = [one["id"] for one in batch["results"]]
 
-    def is_warned(decision, items):
+    def warned(decision, items):
         page = browser.post(f"/confirm/{batch['id']}", {"decision": decision, "item": items}, follow=True)
-        return "had been decided already" in page.text
+        return page.text.count("You had already confirmed this")
 
-    assert not is_warned("confirm", ids[:2])
-    assert not is_warned("confirm", ids[:2])
-    assert is_warned("decline", ids[:2])
-    assert not is_warned("decline", ids)  # this does decline the last
+    assert warned("confirm", ids[:2]) == 0
+    assert warned("confirm", ids[:2]) == 0
+    assert warned("decline", ids[:2]) == 2
+    assert warned("decline", ids) == 2  # this does decline the last
 
 
 def test_what_is_saved_declined_or_locked_is_not_asked(host, ann):
