@@ -50,6 +50,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.held = []
         return connection
 
+    def _start_transaction_under_autocommit(self) -> None:
+        """Django's hook for a backend that sends BEGIN itself. psycopg would spend a trip on that alone."""
+        self.held = [batches.Statement("BEGIN", (), list)]
+
     def create_cursor(self, name: str | None = None) -> Any:
         if self.held:
             batches.send(self, [])

@@ -97,9 +97,9 @@ def test_the_statements_of_a_round_do_not_grow_with_keys_wants_or_materials(host
         statements_and_batches(ann.round),
         statements_and_batches(lambda: ann.round(*materials)),
         statements_and_batches(lambda: ann.round(*materials, query="number", budget=500)),
-    ] == [(14, 5), (17, 6), (19, 7)]
+    ] == [(12, 4), (15, 5), (17, 6)]
     fresh = iter([[ann.upload("Once.", lifetime="round") for _ in range(size)] for _ in range(2)])
-    assert statements_and_batches(lambda: ann.round(*next(fresh))) == (18, 7)
+    assert statements_and_batches(lambda: ann.round(*next(fresh))) == (16, 6)
 
 
 def test_a_repeat_of_a_closed_round_names_a_partly_read_material_once(ann):
