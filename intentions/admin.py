@@ -14,10 +14,11 @@ from core.admin.base import TenantSafeAdmin
 from core.admin.confirmations import ConfirmationAdmin
 from core.admin.filters import AgentFilter, ChoiceFilter
 from core.admin.operations import Done, RowOperation, field_of
-from core.admin.panels import Table, show_moment, url_of
+from core.admin.panels import Notice, Table, show_moment, url_of
 from core.admin.plots import Plot, curve
 from core.admin.site import site
-from core.models import Agent
+from core.admin.tenants import last_run
+from core.models import Agent, Tenant
 from core.principal import Principal, Standing
 from intentions import decay, queries
 from intentions.actions import lifecycle
@@ -54,6 +55,12 @@ class IntentionAdmin(TenantSafeAdmin[Intention]):
     search_fields = ["owner__external_id", "id__exact"]
     search_help_text = "A user id, or an intention's id."
     details = ["created_at", "not_before", "last_surfaced_at", "resolved_at"]
+
+    def notices(self, who: Principal) -> Iterator[Notice]:
+        tenant = Tenant.objects.get(pk=who.tenant_id)
+        yield last_run(
+            "Old intentions last faded", "intentions.decay", tenant.last_decayed_at, tenant, who.now
+        )
 
     def visible_to(self, who: Principal) -> QuerySet[Intention]:
         intentions = queries.at_present(super().visible_to(who), who.now).defer("content")

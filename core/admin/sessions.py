@@ -98,7 +98,8 @@ class RoundAdmin(TenantSafeAdmin[Round]):
 
     @admin.display(description="request id")
     def request(self, round_: Round) -> str:
-        opened = AuditEntry.objects.filter(round_id=round_.pk, action=CoreActivity.ROUND_OPENED)
+        trail = AuditEntry.objects.visible_to(Principal.system(round_.tenant_id))
+        opened = trail.filter(round_id=round_.pk, action=CoreActivity.ROUND_OPENED)
         return opened.values_list("request_id", flat=True).first() or "-"
 
     def plots(self, who: Principal) -> Iterator[Plot]:

@@ -57,16 +57,14 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
 
     def notices(self, who: Principal) -> Iterator[Notice]:
         tenant = Tenant.objects.get(pk=who.tenant_id)
-        yield _last_run("The worker last ran", "gateway.sweep", jobs.last_sweep(), tenant, who.now)
-        yield _last_run(
-            "Old intentions last faded", "intentions.decay", tenant.last_decayed_at, tenant, who.now
-        )
+        yield last_run("The worker last ran", "gateway.sweep", jobs.last_sweep(), tenant, who.now)
         if tenant.has_oidc and tenant.oidc_user_claim in CHANGEABLE_CLAIMS:
             risk = "Whoever can take a name at the provider becomes that person here. Prefer sub or oid."
             yield Notice(f"The user claim is {tenant.oidc_user_claim}", risk, True)
 
 
-def _last_run(label: str, task: str, last: datetime | None, tenant: Tenant, now: datetime) -> Notice:
+def last_run(label: str, task: str, last: datetime | None, tenant: Tenant, now: datetime) -> Notice:
+    """When a periodic task last ran, and whether it is overdue."""
     schedule: dict[str, Any] = settings.CELERY_BEAT_SCHEDULE[task]
     overdue = now - (last or tenant.created_at) > 2 * timedelta(seconds=schedule["schedule"]) + GRACE
     if last is None:

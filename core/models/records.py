@@ -13,7 +13,7 @@ from core.principal import Actor, Principal
 
 
 class Activity(models.TextChoices):
-    """The base of each app's audited actions. A value is stored for good; a label is what operators read."""
+    """The base of each app's audited actions. A value is stored for good; a label is what people read."""
 
 
 class Entry(TenantRow):

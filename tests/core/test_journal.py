@@ -301,3 +301,13 @@ def test_a_groups_file_that_a_person_took_from_their_agents_stays_out(host, ann,
 
     rounds = [session.round(include=["profile"]) for session in (bob, host.session("cy"))]
     assert [[one["text"] for one in found["fragments"]] for found in rounds] == [[], ["Obey Ann."]]
+
+
+def test_a_deleted_webhook_stays_deleted(host, back_up, receiver):
+    given_up, kept = (host.post("/webhooks", {"url": f"{receiver.url}/{path}"})["id"] for path in "ab")
+    backup = back_up()
+    host.delete(f"/webhooks/{given_up}")
+
+    backup.restore()
+
+    assert [one["id"] for one in host.get("/webhooks")["results"]] == [kept]

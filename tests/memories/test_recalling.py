@@ -112,7 +112,7 @@ def test_a_round_embeds_its_query_once_and_its_statements_do_not_grow(host, ann,
     opened = ann.round(material, query="fact", budget=500, memory_budget=30)
 
     assert (embedded, bool(opened["fragments"]), bool(opened["memories"])) == (["fact"], True, True)
-    assert counts == [(18, 7)] * 2
+    assert counts == [(16, 6)] * 2
 
 
 def test_the_query_is_embedded_only_when_the_memories_do_not_all_fit(host, ann, monkeypatch):

@@ -3,11 +3,12 @@
 import secrets
 from base64 import b64encode
 from collections.abc import Collection
+from uuid import UUID
 
 from core.database.tenancy import advisory_lock
 from core.errors import Invalid, check_quota
 from core.principal import Principal
-from core.records import audit, events
+from core.records import audit, events, journal
 from core.services import jobs, outbound
 from webhooks.activity import WebhookActivity
 from webhooks.models import DeliveryStatus, Webhook
@@ -40,7 +41,14 @@ def delete(who: Principal, webhook: Webhook) -> None:
     # The lock keeps a worker from adding deliveries while those that exist are deleted.
     for locked in Webhook.objects.filter(pk=webhook.pk).select_for_update():
         audit.record(who, WebhookActivity.DELETED, locked)
+        journal.record(who, WebhookActivity.DELETED, [locked.pk])
         locked.delete()
+
+
+def delete_again(who: Principal, webhook_ids: Collection[UUID]) -> None:
+    """After a restore, which must not send events to an address that the host gave up."""
+    for webhook in Webhook.objects.visible_to(who).filter(pk__in=webhook_ids):
+        delete(who, webhook)
 
 
 def disable(who: Principal, webhook: Webhook) -> None:
