@@ -54,6 +54,8 @@ def _context(who: Principal, proposal: Proposal, preview: previews.Preview) -> d
         "title": declared.label if declared else proposal.title,
         "schema": declared.schema if declared else {},
         "obstacle": preview.obstacle,
+        # Such a link may be forwarded.
+        "hides_values": who.only_deciding and preview.is_sensitive,
     }
     if status is ConfirmationStatus.PENDING and (declared or proposal.forgets):
         return context | {"before": preview.before, "after": preview.after, "own_form": preview.is_sensitive}

@@ -203,6 +203,19 @@ def test_it_confirms_no_sensitive_key(host, ann):
     assert "Sign in to confirm it." in holder(host, "/confirm/").get("/confirm/").text
 
 
+def test_it_shows_no_value_of_a_sensitive_key(host, ann):
+    host.declare(preferences={"iban": {"type": "string", "sensitive": True, "default": "FR76"}})
+    request = ann.propose("iban", "DE02")
+    own_page = holder(host, page_of(request))
+    pages = [own_page.get(page_of(request)), holder(host, "/confirm/").get("/confirm/")]
+    pages.append(own_page.post(page_of(request), {"decision": "decline"}, follow=True))
+
+    assert [("iban" in page.text.lower(), "DE02" in page.text, "FR76" in page.text) for page in pages] == [
+        (True, False, False)
+    ] * 3
+    assert "DE02" in host.browser("ann").get(page_of(request)).text
+
+
 def test_no_model_is_given_it_even_if_the_person_quotes_it(host, ann):
     ann.call("memory.propose", text="Is vegetarian.")
     link = link_to(host, "/confirm/", expires_in=A_WEEK)
