@@ -17,6 +17,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import connections
+from django.urls import reverse
 
 from config.installation import Installation, InstallationError
 from sayso.stack import embedded_postgres, embedded_valkey
@@ -90,9 +91,10 @@ def preload(metrics_dir: Path) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and forks want no threads
     gc.disable()
     load()
-    for module in (settings.ROOT_URLCONF, *_LATE_IMPORTS):
+    for module in (settings.ROOT_URLCONF, "config.wsgi", *_LATE_IMPORTS):
         import_module(module)
     import_module("materials.parsing.registry").built_in()
+    reverse("home")  # compiles every route
     gc.freeze()  # the collector writes to every object it visits, which would unshare their pages
     gc.enable()
 

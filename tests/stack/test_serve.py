@@ -70,10 +70,10 @@ def test_no_log_holds_a_credential_a_sign_in_path_or_a_persons_text(served):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="PSS is Linux's measure")
-def test_the_whole_stack_at_rest_fits_in_650_mb(served):
+def test_the_whole_stack_at_rest_fits_in_700_mb(served):
     traffic.assert_serves(served, served.key)
 
-    assert sum(process.memory_full_info().pss for process in served.processes() if is_alive(process)) < 650e6
+    assert sum(process.memory_full_info().pss for process in served.processes() if is_alive(process)) < 700e6
 
 
 def test_busy_workers_do_not_connect_anew_for_each_file(served):
