@@ -18,7 +18,7 @@ from benchmarks.faults.traffic import documents
 from benchmarks.faults.traffic.mixes import EVERYTHING, MIXES, play
 from benchmarks.faults.traffic.user import User
 from benchmarks.faults.webhooks import Inbox
-from tests.journeys.stack import Stack
+from tests.journeys.stack import Stack, eventually
 from tests.receiver import Receiver
 
 TENANTS = ("acme", "globex")
@@ -78,8 +78,15 @@ def fault_run(
                     break
                 ledger.outages.append(outages.inflict(stack, part, dice))
                 on_outage(ledger)
+                eventually(lambda: _rounds_flow(ledger), "a round after the outage")
                 time.sleep(dice.uniform(*CALM_SECONDS))
         yield Run(stack, ledger, crowd, settle(stack))
+
+
+def _rounds_flow(ledger: Ledger) -> bool:
+    """A restarted process is slow at first, and the next fault must meet traffic that is under way."""
+    recovered = ledger.outages[-1].recovered
+    return any(one.kind == "round" and one.started > recovered for one in ledger.attempts)
 
 
 @contextmanager

@@ -106,6 +106,7 @@ def prepare(run_dir: Path, *options: str) -> None:
 
 def warm_up() -> None:
     """Fetch and load the local models, before any fork: no request waits, and every child shares one copy."""
+    from memories import essentials
     from search import reranking
     from search.embeddings import prepare_embedder
     from search.sameness import lexicon
@@ -114,6 +115,7 @@ def warm_up() -> None:
     try:
         if not settings.SAYSO_EMBEDDING_URL:
             prepare_embedder()
+            essentials.directions()  # or each process would fit them in its first rounds, for seconds
         if not settings.SAYSO_RERANK_URL:
             reranking.prepare()
     except ImproperlyConfigured as error:
