@@ -91,7 +91,7 @@ def allows(role: Role, tool_name: str) -> bool:
 def stored_for_session(who: Principal, session_id: UUID, name: str | None) -> QuerySet[Any, Any]:
     """The rows that decide a role, by default the session's own, for one who knows only the session's id."""
     session = Session.objects.visible_to(who).filter(pk=session_id)
-    agent_id, own_role = (Subquery(session.values(column)) for column in ("agent_id", "role"))
+    agent_id, own_role = (Subquery(session.values(column)[:1]) for column in ("agent_id", "role"))
     return _stored.function(who, session_id, agent_id, own_role if name is None else name)  # type: ignore[arg-type]
 
 
