@@ -15,6 +15,7 @@ from core.services import valkey
 from sayso.stack import embedded_postgres, embedded_valkey
 from search.embeddings import prepare_embedder
 from tests.cast import Host
+from tests.receiver import receiver  # noqa: F401  a fixture
 
 _KEPT_TABLES = ["django_migrations", "django_content_type", "auth_permission"]
 

@@ -87,8 +87,7 @@ def add_member(who: Principal, group: Group, person: Person) -> None:
         raise Invalid(
             "user", "Joining would open what was shared with the group, so another admin has to add you."
         )
-    person.account.groups.add(group.auth_group_id)
-    audit.record(who, CoreActivity.GROUP_MEMBER_ADDED, group, person_id=person.pk)
+    groups.add(who, group, [person])
 
 
 def remove_member(who: Principal, group: Group, person: Person) -> None:

@@ -36,14 +36,14 @@ def put_group(who: Principal, name: str, user_ids: Sequence[str] | None) -> Grou
         present = {person.external_id: person for person in members_of(group)}
         joining = set(user_ids).difference(present)
         remove(who, group, [present[user_id] for user_id in present.keys() - set(user_ids)])
-        _add(who, group, people.ensure_people(who, joining))
+        add(who, group, people.ensure_people(who, joining))
     return group
 
 
 def add_member(who: Principal, name: str, user_id: str) -> None:
     group = _lock(who, name)
     if not members_of(group).filter(external_id=user_id).exists():
-        _add(who, group, [people.ensure_person(who, user_id)])
+        add(who, group, [people.ensure_person(who, user_id)])
 
 
 def remove_member(who: Principal, name: str, user_id: str) -> None:
@@ -73,7 +73,8 @@ def _lock(who: Principal, name: str) -> Group:
     return group
 
 
-def _add(who: Principal, group: Group, joining: Sequence[Person]) -> None:
+def add(who: Principal, group: Group, joining: Sequence[Person]) -> None:
+    """Put members into a group of either kind. The caller has checked that `who` may."""
     group.auth_group.user_set.add(*(person.account_id for person in joining))  # type: ignore[arg-type]
     _record(who, CoreActivity.GROUP_MEMBER_ADDED, group, joining)
 

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.hosted_client import HostedClient
-from tests.receiver import receiver  # noqa: F401  a fixture
 
 
 @pytest.fixture

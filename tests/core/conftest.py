@@ -1,1 +1,0 @@
-from tests.receiver import receiver  # noqa: F401  a fixture
