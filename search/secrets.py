@@ -10,6 +10,8 @@ Every repetition is bounded, or starts only where a token does, so the time is l
 import re
 from collections.abc import Iterator
 
+from search import terms
+
 Span = tuple[int, int]
 
 _PREFIXED = re.compile(
@@ -33,7 +35,8 @@ _IN_ADDRESS = re.compile(r"://[^\s:/@]{0,100}+:([^\s/@<$*{][^\s/@]{2,200}+)@")
 _BEARER = re.compile(r"\bBearer (?=[\w.~+/-]{0,40}\d)([\w.~+/-]{20,}+=*+)", re.ASCII)
 
 _LABEL = re.compile(
-    r"""(?P<password>pass(?:word|wd|phrase|code|wort)|kennwort|mot\ de\ passe|contraseña|\bsenha|wachtwoord
+    r"""(?P<password>(?P<phrase>(?:pass|seed|recovery)[\ _-]?phrase)
+          |pass(?:word|wd|code|wort)|kennwort|mot\ de\ passe|contraseña|\bsenha|wachtwoord
           |(?<![a-z])pwd?(?=\ ?[:=])|hasło|пароль|密码|密碼|パスワード|비밀번호|पासवर्ड|كلمة\ (?:المرور|السر))
       | (?P<code>(?<![a-z])(?:pin(?:\ code|\ number)?|cvv|cvc|geheimzahl)(?![a-z])|暗証番号)
       | (?:api|access|secret|private|licen[cs]e)[\ _-]?(?:key|schlüssel)|(?<![a-z])(?:token|secret)|密钥
@@ -41,34 +44,60 @@ _LABEL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # What follows a label: perhaps what it is for, then "is" or a colon, then the value.
+_INTRODUCTION = r"""["']?
+    (?: (?:\ (?:for|to|of|on|at|für|von|(?:mein|unser)e[rs]|de[rs]
+              |pour|de|du|para|do|da|del|per|voor|от|для)
+          \ (?:[^\n.,;:=]|\.(?=\w)){1,40}?
+        )??
+        (?P<verb> \ ?(?P<colon>[:=：])
+          | \ (?P<english>is|was|(?P<to>to)(?!(?:\ (?!and\ |but\ )[^\s,;:]{1,30}+){1,3}\ is\ ))
+            (?:\ now)?:?(?=\ )
+          | \ (?:ist|lautet|est|es|é|è|это|—|هي):?(?=\ )|\ ?[是为為は는은] )
+      | (?=\ )
+    )\ {0,3}
+"""
 _STATED = re.compile(
-    r"""["']?
-        (?: (?:\ (?:for|to|of|on|at|für|von|(?:mein|unser)e[rs]|de[rs]
-                  |pour|de|du|para|do|da|del|per|voor|от|для)
-              \ (?:[^\n.,;:=]|\.(?=\w)){1,40}?
-            )??
-            (?: \ ?(?P<colon>[:=：])|\ (?P<english>is|was|(?P<to>to))(?:\ now)?:?(?=\ )
-              | \ (?:ist|lautet|est|es|é|è|это|—|هي):?(?=\ )|\ ?[是为為は는은] )
-          | (?=\ )
-        )\ {0,3}
-        (?:["'`“„«「](?P<quoted>[^\n"'`”“»」]{3,200}+)["'`”“»」]|(?P<bare>[!-~¡-ɏЀ-ӿ]{3,200}+))
+    _INTRODUCTION
+    + r"""(?:["'`“„«「](?P<quoted>[^\n"'`”“»」]{3,200}+)["'`”“»」]|(?P<bare>[!-~¡-ɏЀ-ӿ]{3,200}+))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Several words without quotation marks, up to the end of their clause.
+_STATED_WORDS = re.compile(
+    _INTRODUCTION
+    + r"""(?P<words>\w[\w'’!@#$%&*+-]{0,40}+(?:\ [\w'’!@#$%&*+-]{1,40}+){1,24}?)
+        (?=[.,;。]|(?<=!)\ (?-i:[A-Z])|\ {0,3}(?:\r?\n|$)|\ (?:and|but)\ (?:I|it|my|we|the)\b|\ [(–—])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _UNLIKE_A_WORD = re.compile(r"\d|[a-z][A-Z]|\w[!@#$%^&*+_]|[@#$%^&*]\w")
 _NOT_A_VALUE = re.compile(r"[$<{%\[(*]|https?:|1password|\d{1,3}(?:-[a-z]+)?$|[\w.]+[(\[]", re.IGNORECASE)
-# "My password is weak" states none.
+# "My password is weak" states none. A word that is missing here is taken for a password, the lesser harm.
 _DESCRIBES = re.compile(
     r"\w+(?:ed|ing|ly|ble|less)|weak|strong|wrong|right|(?:in)?correct|(?:in)?valid|(?:in)?secure|(?:un)?safe"
     r"|long|short|simple|easy|hard|complex|empty|blank|secret|private|unique|different|lost|gone|stolen|hidden"
     r"|forgotten|unknown|reset|fine|good|okay|optional|mandatory|random|there|here|none|null|true|false|string"
-    r"|work|login|continue|enter|change|case-sensitive",
+    r"|work|login|continue|enter|change|(?:case-)?sensitive|characters|words|written|kept|still|always|never"
+    r"|longer|shorter|much|bad|old|same|enough|again|please",
+    re.IGNORECASE,
+)
+# The same after another language's "is". After the English one, "tomato" must not pass for a participle.
+_DESCRIBES_ABROAD = re.compile(
+    # German, whose nouns have capitals
+    r"(?-i:(?:ab|an|ein|zurück)?ge\w+(?:t|en)|ver\w+(?:t|en)|[a-zäöü]+(?:ig|lich|isch|bar))|falsch|schwach"
+    r"|korrekt|stark|(?:un)?sicher|(?:un)?bekannt|geheim|einfach|leer|kurz|lang|pflicht|nicht|sehr|leider"
+    r"|noch|mehr|schon"
+    # French, Spanish, Portuguese and Italian
+    r"|\w+(?:ée?|[ai]d[ao]|[aiu]t[ao]|oire|[oó]ri[ao]|vel|bile)|faible|fort|forte|fuerte|d[eé]bil|debole|frac[ao]"
+    r"|(?:in)?corr?ec?t[ao]|(?:in)?v[aá]lid[aeo]|(?:in)?s[ei][gc]ur[ao]|secret[ao]|f[aá]cile?|dif+[ií]cile?|court"
+    r"|c[ou]rt[ao]|l[ao][nr]g[ao]|perdu|requis|mauvais|vac[ií]a|nueva|trop|très|dans|muy|muito|molto|demasiado"
+    # Russian
+    r"|\w+(?:ый|ий|ой|но)|секрет",
     re.IGNORECASE,
 )
 _CHANGING = re.compile(r"chang|set\b|setting|updat", re.IGNORECASE)
 # Words before "pin" that make it a part of an address or of a circuit.
 _OTHER_PIN = re.compile(r"(?:postal|address|area|gpio|header|output|input)\W{1,3}$", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[.!。]|[ \t]{0,3}(?:\r?\n|$)|,? (?:and|but) ")
+_SENTENCE_END = re.compile(r"[.!。]|[ \t]{0,3}(?:\r?\n|$)|,? (?:and|but|und|aber|et|mais|y|pero) ")
 
 _CARD = re.compile(
     r"(?<![\w.+/#-])(?<!\d{4} )(?<![A-Z]{2}\d\d )"  # not within a longer number, such as an IBAN
@@ -104,6 +133,9 @@ def find(text: str) -> list[Span]:
 
 def _stated(text: str) -> Iterator[Span]:
     for label in _LABEL.finditer(text):
+        words = _STATED_WORDS.match(text, label.end()) if label["password"] else None
+        if words and _is_passphrase(label, words):
+            yield words.span("words")
         if not (stated := _STATED.match(text, label.end())):
             continue
         start = stated.start("quoted" if stated["quoted"] else "bare")
@@ -115,7 +147,7 @@ def _stated(text: str) -> Iterator[Span]:
 
 
 def _is_secret(label: re.Match[str], stated: re.Match[str], value: str, *, ends_sentence: bool) -> bool:
-    before = label.string[max(label.start() - 40, 0) : label.start()]
+    before = _before(label)
     if label["code"]:
         # "Pune, PIN code 411001" is how a postcode is written in India.
         is_postcode = len(value) == 6 and before.endswith(", ") and not stated["english"]
@@ -124,16 +156,39 @@ def _is_secret(label: re.Match[str], stated: re.Match[str], value: str, *, ends_
         return len(value) >= 16 and " " not in value and bool(re.search(r"\d", value))
     if stated["quoted"] or (len(value) >= 4 and _UNLIKE_A_WORD.search(value.rstrip("!"))):
         return True
-    if stated["to"] and not _CHANGING.search(before):
-        return False  # "the password to Gmail"
-    is_introduced = bool(stated["colon"] or stated["english"])
-    return is_introduced and ends_sentence and len(value) >= 5 and not _DESCRIBES.fullmatch(value.rstrip("!"))
+    is_plain_word = len(value) >= 5 and not _describes(value.rstrip("!"), stated)
+    return _is_introduced(label, stated) and ends_sentence and is_plain_word
+
+
+def _is_passphrase(label: re.Match[str], stated: re.Match[str]) -> bool:
+    """Whether the words are the secret itself. Talk about one is mostly grammar and description."""
+    if not _is_introduced(label, stated) or _before(label).lower().split()[-1:] == ["a"]:
+        return False
+    words = stated["words"].rstrip("!").split()
+    grammar = [word for word in words if len(word) < 3 or not terms.count_words(word)]
+    talk = sum(word in grammar or _describes(word, stated) for word in words)
+    if label["phrase"]:  # It may well be a sentence.
+        return 2 * talk <= len(words)
+    return not grammar and 2 * talk < len(words) and len(words) >= (2 if stated["english"] else 3)
+
+
+def _describes(word: str, stated: re.Match[str]) -> bool:
+    is_abroad = not (stated["english"] or stated["colon"])
+    return bool(_DESCRIBES.fullmatch(word) or (is_abroad and _DESCRIBES_ABROAD.fullmatch(word)))
+
+
+def _is_introduced(label: re.Match[str], stated: re.Match[str]) -> bool:
+    """By "is" or the like. "The password to Gmail" states none, and "changed my password to …" does."""
+    return bool(_CHANGING.search(_before(label)) if stated["to"] else stated["verb"])
+
+
+def _before(found: re.Match[str]) -> str:
+    return found.string[max(found.start() - 40, 0) : found.start()]
 
 
 def _cards(text: str) -> Iterator[Span]:
     for found in _CARD.finditer(text):
-        before = text[max(found.start() - 40, 0) : found.start()]
-        if _has_check_digit(found[0]) and not _OTHER_NUMBER.search(before):
+        if _has_check_digit(found[0]) and not _OTHER_NUMBER.search(_before(found)):
             yield found.span()
 
 
