@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Cast, Coalesce, NullIf
 
 from core.database import prepared
-from core.database.batches import Statement, nothing
+from core.database.batches import Statement
 from core.errors import describe_limit
 from core.models import Round, Session
 from core.principal import Principal
@@ -20,7 +20,7 @@ from history.models import Action, DeletedKey, HistoryRequest, Message, is_on, n
 HOST_HAS = 20
 
 FULL = "This person's chat history is full, so the message was not kept."
-DELETED = "The person has deleted the message with this id, so it was not kept again."
+DELETED = "The person has deleted this message, so it was not kept again."
 CUT = "The message is very long, so only its start and its end were kept."
 
 
@@ -92,9 +92,9 @@ def _with_key(agent: Principal, key: str) -> QuerySet[Any, Any]:
     return same.exclude(key="").order_by("-pk").values_list(*Earlier._fields)
 
 
-@prepared.rows(lambda pk: pk)
-def _deleted(agent: Principal, key: str) -> QuerySet[Any, Any]:
-    return DeletedKey.objects.visible_to(agent).filter(key=key).values_list("pk")
+@prepared.rows(lambda at: at)
+def _deleted_at(agent: Principal, key: str) -> QuerySet[Any, Any]:
+    return DeletedKey.objects.visible_to(agent).filter(key=key).values_list("created_at")
 
 
 class Outcome(NamedTuple):
@@ -110,18 +110,23 @@ class Intake:
     """For a session in which history is on. Run its `reads`, and then call `outcome`."""
 
     def __init__(self, agent: Principal, state: State, said: str, external_id: str | None) -> None:
-        self.agent, self.state, self.said, self.external_id = agent, state, said, external_id or ""
+        self.agent, self.state, self.external_id = agent, state, external_id or ""
+        self.kept = wording.as_kept(said)
         self.key = wording.key_of(state.agent_name, state.chat, external_id) if external_id else ""
         self._earlier = (
             _with_key.statement(agent, self.key) if self.key else _last_of_session.statement(agent)
         )
-        self._deleted = _deleted.statement(agent, self.key) if self.key else nothing()
-        self.reads: list[Statement[Any]] = [self._earlier, self._deleted]
+        self._deleted_at = _deleted_at.statement(
+            agent, self.key or wording.key_of_words(state.agent_name, state.chat, self.kept.text)
+        )
+        self.reads: list[Statement[Any]] = [self._earlier, self._deleted_at]
 
     def outcome(self) -> Outcome:
-        if self._deleted.result:
-            return Outcome(note=DELETED)
-        kept, earlier = wording.as_kept(self.said), self._earlier.result
+        kept, earlier = self.kept, self._earlier.result
+        for deleted_at in self._deleted_at.result:
+            # Without an id, the same words are a retry until the conversation has gone on.
+            if self.key or all(one.said_at <= deleted_at for one in earlier):
+                return Outcome(note=DELETED)
         if same := next((one for one in earlier if one.text == kept.text), None):
             return Outcome(same.id)
         # Another session of this chat may have begun its ids afresh, so its message is not replaced.

@@ -48,8 +48,13 @@ def _forget_own(who: Principal, owner_id: UUID, messages: QuerySet[Message]) -> 
     ids = list(keys)
     from_rounds = messages.exclude(session_id=None).values_list("agent_name", "chat", "text")
     all_keys = {*keys.values(), *starmap(wording.key_of_words, from_rounds.iterator())} - {""}
-    refused = [DeletedKey(tenant_id=who.tenant_id, owner_id=owner_id, key=key) for key in all_keys]
-    DeletedKey.objects.bulk_create(refused, SWEEP_BATCH, ignore_conflicts=True)
+    DeletedKey.objects.bulk_create(
+        [DeletedKey(tenant_id=who.tenant_id, owner_id=owner_id, key=key) for key in all_keys],
+        SWEEP_BATCH,
+        update_conflicts=True,
+        unique_fields=["owner", "key"],
+        update_fields=["created_at"],
+    )
     counts = remove(messages)
     _end_requests(who, owner_id, ids)
     journal.record(who, HistoryActivity.FORGOTTEN, ids)

@@ -29,6 +29,17 @@ def test_no_retry_and_no_import_brings_a_deleted_message_back(host, ann):
     assert kept(host) == []
 
 
+def test_a_retry_without_an_id_does_not_bring_a_deleted_message_back_but_saying_it_anew_does(host, ann):
+    for _ in range(2):
+        host.delete(f"/history/{ann.round(message=NURSERY)['kept_message']}")
+        retry = ann.round(message=NURSERY)
+        assert (retry["kept_message"], NURSERY in kept(host)) == (None, False)
+        assert "deleted" in retry["notes"][0]
+        ann.round(message="I sail.")
+        ann.round(message="I row.")
+    assert ann.round(message=NURSERY)["kept_message"]
+
+
 def test_the_person_reads_searches_and_deletes_a_message_a_chat_and_everything(host):
     first, _second = say(host, NURSERY, "<b>Second</b>")
     (third,) = say(host, "Another chat.")
