@@ -23,13 +23,24 @@ from materials.actions import indexing, packing, publishing
 from materials.activity import MaterialActivity
 from materials.context import Outline
 from materials.models import Extraction, Material, ParseStatus, Passage, Publication, Scope
-from materials.parsing import registry
+from materials.parsing import registry, sandbox
+from materials.parsing.formats import text
 from materials.parsing.limits import ParseLimits
 from materials.parsing.outcomes import Extracted, Failed, FailureCode
 from materials.parsing.sandbox import parse_in_child
 from materials.reading.spans import pack_ends
 
 INSERT_BATCH = 1000
+UNCONFINED = Failed(
+    FailureCode.CRASHED,
+    "This server reads only plain text, because its system cannot confine a parser. Its operator can parse "
+    "on Linux with Landlock and seccomp, or accept the risk with SAYSO_PARSE_UNCONFINED=1.",
+)
+
+
+def reads_only_plain_text() -> bool:
+    """An unconfined parser that a crafted file took over could read and change everyone's files."""
+    return not (settings.SAYSO_PARSE_UNCONFINED or sandbox.is_confined())
 
 
 def request_reparse(who: Principal, material_id: UUID) -> None:
@@ -62,6 +73,9 @@ def _parse(lease: jobs.Lease[Material]) -> None:
     with in_tenant(lease.tenant_id):
         original = StoredFile.objects.filter(pk=lease.row.original_id).first()
     if original is None:  # deleted meanwhile
+        return
+    if reads_only_plain_text() and registry.parser_for(lease.row.media_type) not in (text.PARSER, None):
+        _finish(lease, UNCONFINED)
         return
     disk.check_room(spooled=lease.row.size)  # a parser that ran out of space would look as if it had crashed
     try:
@@ -123,7 +137,8 @@ def _local_copy(original: StoredFile) -> Iterator[Path]:
 
 
 def _build(material: Material, outcome: Extracted | Failed) -> tuple[Extraction, list[Passage]]:
-    parser = registry.parser_for(material.media_type)
+    # No parser has tried a refused file, so it stays among the `outdated`.
+    parser = None if outcome is UNCONFINED else registry.parser_for(material.media_type)
     extraction = Extraction(
         tenant_id=material.tenant_id,
         material_id=material.pk,

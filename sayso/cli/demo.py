@@ -28,6 +28,7 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
         script.append(f"--file={file}")
 
     os.environ.setdefault("SAYSO_LOG_LEVEL", "WARNING")  # a line for each request would bury the story
+    os.environ.setdefault("SAYSO_PARSE_UNCONFINED", "1")  # only this machine's users can reach it
 
     def play() -> None:
         if status := subprocess.run(script).returncode:

@@ -95,6 +95,7 @@ class Stack:
         self.environment = {
             **{k: v for k, v in os.environ.items() if k in _INHERITED or not k.startswith(_NOT_INHERITED)},
             "SAYSO_DATA_DIR": str(self.data_dir),
+            "SAYSO_PARSE_UNCONFINED": "1",  # for a kernel without Landlock; elsewhere it changes nothing
             **(environment or {}),
         }
 

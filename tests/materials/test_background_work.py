@@ -1,11 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 
 from core.services import jobs, valkey
 from gateway.actions import sweeping
 from materials import tasks
 from materials.actions import extracting
+from materials.parsing import kernel
 from search.embeddings import EmbedderDown, get_embedder
 from tests.cast import at_once, stored_files, work
 
@@ -94,3 +96,20 @@ def test_indexing_waits_for_the_embedder_and_goes_on_in_small_batches(host, ann,
 
 def pages_of_numbers(count):
     return "\n\n".join(f"Paragraph {number}." + " Unquestionably." * 20 for number in range(count))
+
+
+@pytest.mark.parametrize("missing", ["landlock_version", "has_seccomp"])
+def test_a_system_that_cannot_confine_a_parser_reads_only_plain_text_until_told_to(
+    host, ann, settings, monkeypatch, missing
+):
+    settings.SAYSO_PARSE_UNCONFINED = False
+    monkeypatch.setattr(kernel, missing, lambda: 0)
+
+    plain, page = ann.upload("Some text."), ann.upload("<html><p>Some text.</p></html>", "page.html")
+
+    assert (status(host, plain), status(host, page)) == ("complete", "failed")
+    assert "SAYSO_PARSE_UNCONFINED" in str(host.get(f"/materials/{page['id']}"))
+
+    settings.SAYSO_PARSE_UNCONFINED = True
+    call_command("reparse")
+    assert status(host, page) == "complete"

@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from core.models import Tenant, row_security
 from core.services.storage import check_storage
+from materials.actions import extracting
 from materials.parsing import sandbox
 from search import reranking
 from search.embeddings import prepare_embedder
@@ -36,8 +37,8 @@ class Command(BaseCommand):
         except ImproperlyConfigured as error:
             raise CommandError(str(error)) from None
         call_command("rebase_events")
-        if not sandbox.is_confined():
-            self.stderr.write(f"Files are parsed with less protection here. {sandbox.confinement()}")
+        if extracting.reads_only_plain_text():
+            self.stderr.write(f"{extracting.UNCONFINED.message} {sandbox.confinement()}")
         if options["verbosity"] and not Tenant.objects.exists():
             self.stdout.write(
                 "There is no tenant yet. Run `sayso bootstrap --tenant NAME --operator USER` to get a key."
