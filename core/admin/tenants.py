@@ -18,6 +18,7 @@ from core.admin.panels import Notice
 from core.admin.site import site
 from core.auth import logins
 from core.models import Account, Tenant
+from core.models.tenants import CHANGEABLE_CLAIMS
 from core.principal import Principal, Standing
 from core.services import jobs
 
@@ -31,7 +32,6 @@ SETTINGS = [
     "audit_retention_days",
 ]
 SIGN_IN = ["sign_in_links", "login_url", "oidc_issuer", "oidc_client_id", "oidc_user_claim"]
-CHANGEABLE_CLAIMS = ("preferred_username", "nickname", "name", "upn", "unique_name")
 # A periodic task is overdue once it has missed a turn and this long has passed too.
 GRACE = timedelta(minutes=2)
 
@@ -58,9 +58,6 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
     def notices(self, who: Principal) -> Iterator[Notice]:
         tenant = Tenant.objects.get(pk=who.tenant_id)
         yield last_run("The worker last ran", "gateway.sweep", jobs.last_sweep(), tenant, who.now)
-        if tenant.has_oidc and tenant.oidc_user_claim in CHANGEABLE_CLAIMS:
-            risk = "Whoever can take a name at the provider becomes that person here. Prefer sub or oid."
-            yield Notice(f"The user claim is {tenant.oidc_user_claim}", risk, True)
 
 
 def last_run(label: str, task: str, last: datetime | None, tenant: Tenant, now: datetime) -> Notice:
@@ -170,6 +167,12 @@ class EditSignIn(Settings):
         given = self.cleaned_data
         if given.get("oidc_issuer") and given.get("oidc_client_id") == "":
             self.add_error("oidc_client_id", "Give the client id that the issuer knows Sayso by.")
+        if given.get("oidc_user_claim") in CHANGEABLE_CLAIMS:
+            self.add_error(
+                "oidc_user_claim",
+                "Whoever can take a name at the provider would become that person here. "
+                "Use sub, oid, email, or a claim that only the provider's administrators can set.",
+            )
         # A stored secret must not be sent to another issuer.
         if not given.get("oidc_client_secret") and given.get("oidc_issuer") == self.row.oidc_issuer:
             given.pop("oidc_client_secret", None)

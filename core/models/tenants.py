@@ -8,6 +8,17 @@ from core.origins import validate_return_url
 
 WEB_ADDRESS = [URLValidator(schemes=["http", "https"])]
 DAYS = [MinValueValidator(1), MaxValueValidator(36_500)]
+# Providers let people change these or take over a former one, and so sign in as its earlier holder.
+CHANGEABLE_CLAIMS = (
+    "preferred_username",
+    "nickname",
+    "name",
+    "given_name",
+    "middle_name",
+    "family_name",
+    "upn",
+    "unique_name",
+)
 
 
 class Tenant(models.Model):

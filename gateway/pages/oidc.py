@@ -25,6 +25,7 @@ from core.database.tenancy import in_tenant
 from core.errors import Forbidden, Problem
 from core.handlers import own_transactions
 from core.models import Tenant
+from core.models.tenants import CHANGEABLE_CLAIMS
 from core.pages.way_back import WayBack
 from core.principal import Principal, SignInMethod
 from gateway.pages.oidc_client import TokenExchange
@@ -116,7 +117,7 @@ def _user_id(claim: str, id_token: Claims, userinfo: Claims) -> str:
     claims = id_token if claim in id_token else userinfo
     if claim in _SELF_ASSERTED and not _is_verified(claim, claims.get(claim), id_token, userinfo):
         raise Forbidden(_("The identity provider has not verified your %s.") % claim)
-    user = claims.get(claim)
+    user = None if claim in CHANGEABLE_CLAIMS else claims.get(claim)
     if type(user) not in (str, int) or not 0 < len(str(user)) <= 255 or "\0" in str(user):
         raise Forbidden(_("The identity provider sent no usable “%s” claim. Tell an administrator.") % claim)
     return str(user)

@@ -88,11 +88,17 @@ def test_a_wrong_secret_is_refused_whichever_way_it_is_sent(provider):
     assert sign_in(Client()).status_code == 403
 
 
-@pytest.mark.parametrize(("claim", "warned"), [("preferred_username", True), ("oid", False)])
-def test_the_admin_warns_of_a_claim_that_people_can_change(provider, host, claim, warned):
+@pytest.mark.parametrize(("claim", "usable"), [("preferred_username", False), ("upn", False), ("oid", True)])
+def test_a_claim_that_people_can_change_is_not_saved_and_signs_nobody_in(provider, host, claim, usable):
+    form = {"oidc_issuer": provider.issuer, "oidc_client_id": CLIENT_ID, "oidc_user_claim": claim}
+    page = host.browser("ada", Standing.ADMIN).post(f"/admin/core/tenant/{host.tenant.pk}/sign-in/", form)
+    assert ("Whoever can take a name" not in page.text) is usable
+    assert (Tenant.objects.get().oidc_user_claim == claim) is usable
+
     Tenant.objects.update(oidc_user_claim=claim)
-    page = host.browser("ada", Standing.ADMIN).get("/admin/", follow=True)
-    assert ("Whoever can take a name" in page.text) is warned
+    provider.claims, browser = {"sub": "8f1", claim: "ann"}, Client()
+    sign_in(browser)
+    assert is_signed_in(browser) is usable
 
 
 @pytest.mark.parametrize("wrong", [{"aud": "another client"}, {"iss": "https://a.test"}, {"exp": 1}])
