@@ -1,7 +1,9 @@
-"""Requests per credential and minute, counted in Valkey. While that is down, none is refused."""
+"""Requests per credential and minute, counted in Valkey. While that is down, each process counts its own."""
 
-from contextlib import suppress
+import itertools
+from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from uuid import UUID
 
 from django.conf import settings
@@ -13,11 +15,22 @@ from core.services import valkey
 
 def count_request(credential_id: UUID, now: datetime, setting: str = "SAYSO_REQUESTS_PER_MINUTE") -> None:
     minute, second = divmod(int(now.timestamp()), 60)
-    key = f"sayso:requests:{credential_id}:{minute}"
-    with suppress(RedisError), valkey.unless_silent() as counters:
-        counting = counters.pipeline()
-        counting.incr(key)
-        counting.expire(key, 120)
-        if counting.execute()[0] > getattr(settings, setting):
-            detail = f"{describe_limit(setting, 'requests a minute')} Wait for the next minute."
-            raise OverQuota(detail, code="rate_limited", retry_after=60 - second, limit=setting)
+    if _count(f"sayso:requests:{credential_id}:{minute}") > getattr(settings, setting):
+        detail = f"{describe_limit(setting, 'requests a minute')} Wait for the next minute."
+        raise OverQuota(detail, code="rate_limited", retry_after=60 - second, limit=setting)
+
+
+def _count(key: str) -> int:
+    try:
+        with valkey.unless_silent() as counters:
+            counting = counters.pipeline()
+            counting.incr(key)
+            counting.expire(key, 120)
+            return int(counting.execute()[0])
+    except RedisError:
+        return next(_own_counter(key))
+
+
+@lru_cache(maxsize=10_000)
+def _own_counter(key: str) -> Iterator[int]:
+    return itertools.count(1)

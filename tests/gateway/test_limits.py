@@ -217,7 +217,10 @@ def test_an_intentions_length_and_how_many_a_round_and_a_user_may_have(ann, sett
     assert log(4)["outcome"] == "refreshed"
 
 
-def test_requests_a_minute_count_by_token(ann, bob, settings, clock):
+@pytest.mark.parametrize("valkey_is_down", [False, True])
+def test_requests_a_minute_count_by_token(ann, bob, settings, clock, tmp_path, valkey_is_down):
+    if valkey_is_down:
+        settings.SAYSO_REDIS_URL = f"unix://{tmp_path}/absent"
     settings.SAYSO_REQUESTS_PER_MINUTE = 5
     clock.move_to((ann.host.tenant.created_at + timedelta(minutes=1)).replace(second=0))
     for _ in range(5):
