@@ -8,6 +8,7 @@ from config.settings.environment import installation, number, text
 
 SAYSO_WEB_THREADS = number("SAYSO_WEB_THREADS", 8)
 SAYSO_PREPARED_STATEMENTS = bool(number("SAYSO_PREPARED_STATEMENTS", 1))
+SAYSO_ALLOW_TEXT_IN_DATABASE_LOG = bool(number("SAYSO_ALLOW_TEXT_IN_DATABASE_LOG", 0))
 
 # A machine that has gone silent is given up within about ten seconds. A slow query is not.
 _NETWORK_TIMEOUTS = {

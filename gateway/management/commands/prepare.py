@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
@@ -15,6 +16,9 @@ from search import reranking
 from search.embeddings import prepare_embedder
 
 MIGRATION_LOCK = int.from_bytes(b"sayso")
+# By default PostgreSQL logs a failed statement with its values, and the rows that an error is about.
+# Only a superuser may change these, so Sayso cannot set them for its own connections.
+DISCREET_LOG = {"log_error_verbosity": "terse", "log_min_error_statement": "panic"}
 
 
 class Command(BaseCommand):
@@ -24,6 +28,8 @@ class Command(BaseCommand):
         parser.add_argument("--no-migrate", action="store_true", help="refuse an outdated schema instead")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.SAYSO_ALLOW_TEXT_IN_DATABASE_LOG:
+            self._check_database_log()  # first, so that a refused upgrade has changed nothing
         if not options["no_migrate"]:
             self._migrate()
         executor = MigrationExecutor(connections["default"])
@@ -42,6 +48,18 @@ class Command(BaseCommand):
         if options["verbosity"] and not Tenant.objects.exists():
             self.stdout.write(
                 "There is no tenant yet. Run `sayso bootstrap --tenant NAME --operator USER` to get a key."
+            )
+
+    def _check_database_log(self) -> None:
+        with connections["default"].cursor() as cursor:
+            cursor.execute("SELECT name, setting FROM pg_settings WHERE name = ANY(%s)", [list(DISCREET_LOG)])
+            wrong = sorted(DISCREET_LOG.items() - set(cursor.fetchall()))
+        if wrong:
+            wanted = " and ".join(f"{name} = {value}" for name, value in wrong)
+            raise CommandError(
+                f"PostgreSQL would write people's text to its log, where no erasure reaches. Set {wanted}, "
+                "for the server or for the role in DATABASE_URL. If you cannot, accept that with "
+                "SAYSO_ALLOW_TEXT_IN_DATABASE_LOG=1."
             )
 
     def _check_storage(self) -> None:
