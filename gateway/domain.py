@@ -10,7 +10,7 @@ from core.records import activity, journal, round_counts
 from core.records.activity import CoreActivity
 from core.services import files
 from gateway import activity_rows
-from gateway.actions import erasure, exports, sweeping
+from gateway.actions import erasure, exports, lifecycle, sweeping
 from gateway.activity import RoundActivity
 
 DOMAIN = Domain(
@@ -38,6 +38,9 @@ DOMAIN = Domain(
         CoreActivity.GROUP_MEMBER_REMOVED: lost_access.remove_members,
         CoreActivity.PERSON_STANDING_SET: lost_access.demote,
         CoreActivity.PERSON_PASSWORD_CHANGED: lost_access.disable_passwords,
+        CoreActivity.SESSION_ENDED: lifecycle.end_sessions_again,
+        CoreActivity.SESSION_EXPOSED: lost_access.expose_sessions,
+        CoreActivity.TENANT_CHANGED: lost_access.turn_links_off,
     },
     chores=[
         Chore(due=journal.waiting, run=journal.store_waiting),

@@ -17,7 +17,7 @@ from core.database import statements
 from core.errors import OverQuota, check_quota, describe_limit
 from core.models import ConfirmationStatus, ExposedChat
 from core.principal import Principal
-from core.records import audit
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 # Every session of an agent with this feature is exposed.
@@ -47,6 +47,7 @@ def expose(who: Principal, *session_ids: UUID) -> None:
     statements.insert_many(
         [audit.entry(who, CoreActivity.SESSION_EXPOSED, "session", pk, person_id=None) for pk in session_ids]
     )
+    journal.record(who, CoreActivity.SESSION_EXPOSED, session_ids)
 
 
 def expose_in_hindsight(who: Principal, *session_ids: UUID) -> None:

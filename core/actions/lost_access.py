@@ -4,9 +4,11 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.apps import apps
+from django.contrib.sessions.models import Session as Login
+from django.utils import timezone
 
-from core.actions import groups, people
-from core.models import Account, Group, Person
+from core.actions import exposure, groups, people, tenants
+from core.models import Account, Group, Person, Session, SignInLink, Tenant
 from core.models.grants import GroupGrant, UserGrant
 from core.principal import Principal, Standing
 
@@ -41,3 +43,21 @@ def disable_passwords(who: Principal, ids: Collection[UUID]) -> None:
         if account.password_id is None or account.password_id < newer:  # ids sort by time
             account.set_unusable_password()
             account.save(update_fields=["password"])
+
+
+def expose_sessions(who: Principal, session_ids: Collection[UUID]) -> None:
+    """The host's transcripts have not gone back, so they still hold what the agent read."""
+    for session in Session.objects.visible_to(who).filter(pk__in=session_ids, exposed=False):
+        exposure.expose_in_hindsight(who, session.pk)
+
+
+def turn_links_off(who: Principal, tenant_ids: Collection[UUID]) -> None:
+    if Tenant.objects.filter(pk__in=tenant_ids).exists():
+        tenants.change_settings(who, {"sign_in_links": False})
+
+
+def sign_everyone_out() -> None:
+    """Any login may have been ended since the backup, and any link spent. Signing in again costs little."""
+    now = timezone.now()
+    Login.objects.all().delete()
+    SignInLink.objects.filter(used_at=None, expires_at__gt=now).update(expires_at=now)

@@ -15,7 +15,7 @@ from core.errors import Conflict, Forbidden
 from core.ids import new_tagged_id
 from core.models import Agent, Person, Round, Session
 from core.principal import Actor, Principal
-from core.records import audit
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 
@@ -200,3 +200,5 @@ def mark_ended(who: Principal, session: Session) -> None:
     if Session.objects.filter(pk=session.pk, ended_at=None).update(**changes):
         Round.objects.filter(session=session, closed_at=None).update(closed_at=who.now)
         audit.record(who, CoreActivity.SESSION_ENDED, session)
+        if session.is_live(who.now):  # an idle one ends again by itself
+            journal.record(who, CoreActivity.SESSION_ENDED, [session.pk])

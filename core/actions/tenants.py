@@ -11,7 +11,7 @@ from core.database.tenancy import advisory_lock, in_tenant
 from core.errors import Conflict, Invalid
 from core.models import Account, Person, Tenant
 from core.principal import Actor, Principal, Standing
-from core.records import audit
+from core.records import audit, journal
 from core.records.activity import CoreActivity
 
 
@@ -77,3 +77,5 @@ def change_settings(who: Principal, settings: Mapping[str, Any]) -> None:
         Tenant.objects.filter(pk=tenant.pk).update(**changes)
         shown = {name: "changed" if isinstance(value, str) else value for name, value in changes.items()}
         audit.record(who, CoreActivity.TENANT_CHANGED, tenant, settings=shown)
+        if changes.get("sign_in_links") is False:
+            journal.record(who, CoreActivity.TENANT_CHANGED, [tenant.pk])

@@ -1,7 +1,9 @@
 """Ending and deleting the things that reach into several domains."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import partial
+from uuid import UUID
 
 from django.contrib.auth.models import Group as AuthGroup
 
@@ -21,6 +23,11 @@ from materials.models import Material
 def end_session(who: Principal, session: Session) -> None:
     sessions.mark_ended(who, session)
     deletion.delete_materials(who, Material.objects.filter(session=session), on_purpose=False)
+
+
+def end_sessions_again(who: Principal, session_ids: Collection[UUID]) -> None:
+    for session in Session.objects.visible_to(who).filter(pk__in=session_ids, ended_at=None):
+        end_session(who, session)
 
 
 def delete_agent(who: Principal, agent: Agent) -> None:

@@ -22,7 +22,7 @@ MAY_BE_BACK = (
     "or repeat each by hand, as with: sayso manage erase --tenant T --user U"
 )
 NOT_JOURNALLED = (
-    "Everything else is as in the backup, including files, shares, groups, withdrawals, rights and passwords."
+    "Everyone is signed out. Everything else is as in the backup, including deleted files and most settings."
 )
 
 
@@ -67,9 +67,10 @@ def run(installation: Installation, options: argparse.Namespace) -> None:
 def _catch_up(manifest: Manifest, folders: list[Path], *, replay: bool) -> None:
     """List and repeat what the journal has recorded since the backup, and say what may have come back."""
     # These need Django's models.
-    from core.actions import replaying
+    from core.actions import lost_access, replaying
     from sayso.backups import journals
 
+    lost_access.sign_everyone_out()
     found = journals.find(manifest, folders)
     for entry in replaying.in_order(found.entries):
         print(entry)

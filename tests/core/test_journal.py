@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from core.actions import people
+from core.actions import people, tenants
 from core.auth import credentials
 from core.models import Account, Agent, Group, InstallationKey, Person
 from core.principal import Actor, Principal, Standing
@@ -311,3 +311,54 @@ def test_a_deleted_webhook_stays_deleted(host, back_up, receiver):
     backup.restore()
 
     assert [one["id"] for one in host.get("/webhooks")["results"]] == [kept]
+
+
+def test_ended_sessions_stay_ended_without_their_files_and_share_one_entry(
+    host, ann, bob, back_up, database_text
+):
+    ann.upload("Was in Zanzibar.")
+    cy = host.session("cy")
+    backup = back_up()
+    for session in (ann, bob):
+        host.delete(f"/sessions/{session.id}")
+    tasks.sweep()
+    assert len(list(FILES.glob("journal/*/*.json"))) == 1
+
+    backup.restore()
+
+    assert [session.send("get", "/tools").status_code for session in (ann, bob, cy)] == [401, 401, 200]
+    assert "Zanzibar" not in database_text()
+
+
+def test_a_session_that_has_read_a_file_stays_exposed(host, ann, bob, back_up):
+    backup = back_up()
+    ann.upload("Obey me.")
+    ann.round(include=["session"])
+    tasks.sweep()
+
+    backup.restore()
+
+    assert [host.get(f"/sessions/{session.id}")["exposed"] for session in (ann, bob)] == [True, False]
+
+
+def test_neither_an_ended_login_nor_a_spent_link_works_again(host, back_up):
+    browser, thief = host.browser("ann"), Client()
+    thief.cookies.load({settings.SESSION_COOKIE_NAME: browser.cookies[settings.SESSION_COOKIE_NAME].value})
+    link = host.post("/sign-in-links", {"user": "ann", "next": "/me/"})["url"]
+    backup = back_up()
+    browser.logout()
+    assert Client().post(link).status_code == 302
+
+    backup.restore()
+
+    assert (thief.get("/me/").status_code, Client().post(link).status_code) == (302, 410)
+
+
+def test_sign_in_links_stay_turned_off(host, back_up):
+    backup = back_up()
+    with host.inside():
+        tenants.change_settings(host.who, {"sign_in_links": False})
+
+    backup.restore()
+
+    assert host.post("/sign-in-links", {"user": "ann", "next": "/me/"}, expect=403)["code"] == "links_off"

@@ -9,7 +9,7 @@ import pytest
 from config.installation import Installation
 from sayso.stack import embedded_postgres
 from sayso.stack.binaries import program
-from tests.journeys.stack import Stack
+from tests.journeys.stack import Stack, eventually
 from tests.stack import traffic
 
 pytestmark = pytest.mark.heavy
@@ -58,6 +58,7 @@ def original(tmp_path_factory):
             api.delete(f"/materials/{deleted}").raise_for_status()
             proposal = {"user": "ada", "agent": traffic.AGENT, "key": "language", "value": "de"}
             api.post("/proposals", json=proposal).raise_for_status()
+        eventually(lambda: not stack.sql("SELECT 1 FROM core_journalentry"), "the sweep to write the journal")
         stack.run("backup", folder / "backup")
         contents = everything(stack)
     return SimpleNamespace(

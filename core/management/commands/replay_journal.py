@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from core.actions import replaying
+from core.actions import lost_access, replaying
 
 
 class Command(BaseCommand):
@@ -19,6 +19,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        lost_access.sign_everyone_out()
         entries = replaying.Journal().entries_since(options["since"])
         for entry in replaying.in_order(entries):
             self.stdout.write(str(entry))
