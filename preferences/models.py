@@ -53,6 +53,8 @@ class PreferenceKey(AgentPart):
     # A value stored under the same digest is known to be admitted, so reading need not validate it again.
     schema_digest = models.CharField(max_length=32, editable=False)
     position = models.PositiveSmallIntegerField(default=0, editable=False)
+    # An operator added it, and no declaration has named it since. One that leaves it out does not remove it.
+    made_in_admin = models.BooleanField(db_default=False, default=False, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "key"], name="key_once_per_agent")]

@@ -62,8 +62,10 @@ def remove_configuration(who: Principal, session: Session, name: str) -> None:
 
 
 def declare_roles(who: Principal, agent: Agent, roles: Mapping[str, Changes]) -> None:
-    """Replace an agent's roles. An omitted field takes the built-in role's value."""
-    check_limit("roles", len(roles), "SAYSO_MAX_ROLES_PER_AGENT", "roles")
+    """Replace the roles that the host has declared. An omitted field takes the built-in role's value."""
+    others = DeclaredRole.objects.filter(agent=agent).exclude(role__in=roles)
+    dropped, staying = others.filter(made_in_admin=False), others.filter(made_in_admin=True)
+    check_limit("roles", len(roles) + staying.count(), "SAYSO_MAX_ROLES_PER_AGENT", "roles")
     declared = [
         DeclaredRole(
             tenant_id=who.tenant_id,
@@ -73,11 +75,13 @@ def declare_roles(who: Principal, agent: Agent, roles: Mapping[str, Changes]) ->
         )
         for name, changes in roles.items()
     ]
-    dropped = DeclaredRole.objects.filter(agent=agent).exclude(role__in=roles)
     removed = sorted(dropped.values_list("role", flat=True))
     dropped.delete()
     DeclaredRole.objects.bulk_create(
-        declared, update_conflicts=True, unique_fields=["agent", "role"], update_fields=Stored._fields
+        declared,
+        update_conflicts=True,
+        unique_fields=["agent", "role"],
+        update_fields=[*Stored._fields, "made_in_admin"],
     )
     audit.record(who, RoleActivity.AGENT_ROLES_DECLARED, agent, roles=list(roles), removed=removed)
 
@@ -93,7 +97,8 @@ def declare_role(who: Principal, agent: Agent, name: str, changes: Changes, *, n
         tenant_id=who.tenant_id,
         agent=agent,
         role=check_name("role", name),
-        defaults=_apply(builtin_role(name), changes)._asdict(),
+        defaults=_apply(builtin_role(name), changes)._asdict()
+        | ({} if name in names else {"made_in_admin": True}),
     )
     audit.record(who, RoleActivity.DECLARED, declared, agent=agent.pk, role=name)
     return declared

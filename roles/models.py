@@ -30,6 +30,9 @@ class RoleFields(models.Model):
 class DeclaredRole(AgentPart, RoleFields):
     """What a role means for an agent, unless a session says otherwise."""
 
+    # An operator added it, and no declaration has named it since. One that leaves it out does not remove it.
+    made_in_admin = models.BooleanField(db_default=False, default=False, editable=False)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["agent", "role"], name="role_once_per_agent")]
 

@@ -1,4 +1,4 @@
-"""Who last declared an agent. A host's declaration replaces the keys and roles that were made here."""
+"""Who last declared an agent. A host's declaration replaces its own keys and roles, also if edited here."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def declarations(request: HttpRequest, agent: Agent) -> Iterator[Table]:
         ["When", "By", "It removed"],
         [(when, by[when], ", ".join(removed[when]) or "nothing") for when in sorted(by, reverse=True)],
         "Longer ago than the audit trail reaches.",
-        note="When the application declares keys or roles, its list replaces the one here, and a removed "
-        "key takes the tenant's value with it. Make lasting changes in the application."
+        note="Keys and roles that you add here stay. Those that the application declares are set anew "
+        "each time, so change them in the application. A key that it removes takes the tenant's value along."
         * any(entry.actor == Actor.HOST for entry in latest),
     )

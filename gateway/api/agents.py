@@ -30,9 +30,9 @@ class AgentBody(Input):
         {}, description="By language tag: its `title` and `description`. Replaces all translations."
     )
     preferences: dict[str, dict[str, Any]] = Field(
-        {}, description="Each key's JSON Schema. Replaces all keys."
+        {}, description="Each key's JSON Schema. Replaces all keys but those made in the admin."
     )
-    roles: dict[str, RoleBody] = Field({}, description="Replaces all declared roles.")
+    roles: dict[str, RoleBody] = Field({}, description="Replaces all roles but those made in the admin.")
     memories: bool = Field(False, description="True gives it the memory tools, and its rounds memories.")
     history: Mode = Field(
         "off", description="Whether it keeps what people say. `ask` asks each of them once."
@@ -67,7 +67,7 @@ def _agents(who: Principal) -> Any:
 
 
 def present(agent: Any) -> Agent:
-    keys = sorted(agent.preferencekey_set.all(), key=lambda key: key.position)
+    keys = sorted(agent.preferencekey_set.all(), key=lambda key: (key.position, key.key))
     brakes = getattr(agent, "brakes", Brakes())
     policies = [present_policy(key.policy) for key in keys if hasattr(key, "policy")]
     return {

@@ -14,12 +14,14 @@ from preferences.models import Policy, Preference, PreferenceKey, preference_id
 
 
 def declare_keys(who: Principal, agent: Agent, schemas: Mapping[str, key_schemas.Schema]) -> None:
-    """Replace an agent's keys. Saved preferences are never touched."""
+    """Replace the keys that the host has declared. Operators' keys and saved preferences are not touched."""
     check_limit("preferences", len(schemas), "SAYSO_MAX_KEYS_PER_AGENT", "keys")
     for key, schema in schemas.items():
         key_schemas.check_schema(f"preferences.{check_name('preferences', key)}", schema)
     advisory_lock("keys", agent.pk)
-    dropped = PreferenceKey.objects.filter(agent=agent).exclude(key__in=schemas)
+    others = PreferenceKey.objects.filter(agent=agent).exclude(key__in=schemas)
+    dropped, staying = others.filter(made_in_admin=False), others.filter(made_in_admin=True)
+    check_limit("preferences", len(schemas) + staying.count(), "SAYSO_MAX_KEYS_PER_AGENT", "keys")
     removed = sorted(dropped.values_list("key", flat=True))
     dropped.delete()
     keys = [
@@ -37,7 +39,7 @@ def declare_keys(who: Principal, agent: Agent, schemas: Mapping[str, key_schemas
         keys,
         update_conflicts=True,
         unique_fields=["agent", "key"],
-        update_fields=["schema", "schema_digest", "position"],
+        update_fields=["schema", "schema_digest", "position", "made_in_admin"],
     )
     audit.record(who, PreferenceActivity.AGENT_KEYS_DECLARED, agent, keys=len(keys), removed=removed)
 
@@ -60,6 +62,7 @@ def declare_key(
             "schema": schema,
             "schema_digest": key_schemas.digest(schema),
             "position": positions.get(key, max(positions.values(), default=-1) + 1),
+            **({} if key in positions else {"made_in_admin": True}),
         },
     )
     audit.record(who, PreferenceActivity.KEY_DECLARED, declared, agent=agent.pk, key=key)

@@ -106,11 +106,30 @@ def test_no_way_of_erasing_takes_the_last_admin_unnoticed(host, admin, sql):
     assert ("last admin" in said.getvalue(), sql("SELECT count(*) FROM core_person")) == (True, [(0,)])
 
 
+def test_a_declaration_leaves_what_was_made_in_the_admin_until_it_has_named_that(host, admin, agent_id):
+    admin.post("/admin/preferences/preferencekey/add/", {"agent": agent_id, "key": "tone", "type": "string"})
+    admin.post(
+        "/admin/roles/declaredrole/add/",
+        {"agent": agent_id, "role": "dev", "skills": "none", "tools": "none"},
+    )
+    host.put(f"/agents/{AGENT}/policies/tone", {"value": "formal", "locked": True})
+
+    agent = host.declare(preferences={}, roles={})
+
+    assert (list(agent["preferences"]), list(agent["roles"]), len(agent["policies"])) == (
+        ["tone"],
+        ["dev"],
+        1,
+    )
+    assert host.session("ann").round(tools=True)["tools"] == []
+    host.declare(preferences={"tone": {"type": "string"}}, roles={"dev": {}})
+    agent = host.declare(preferences={}, roles={})
+    assert (agent["preferences"], agent["roles"]) == ({}, {})
+
+
 def test_an_agents_page_says_who_declared_it_and_what_that_removed(host, admin, agent_id, sql):
     keys = host.get(f"/agents/{AGENT}")["preferences"]
-    admin.post("/admin/preferences/preferencekey/add/", {"agent": agent_id, "key": "tone", "type": "string"})
-    role = {"agent": agent_id, "role": "tutor", "skills": "all", "tools": "all"}
-    admin.post("/admin/roles/declaredrole/add/", role)
+    host.declare(preferences=keys | {"tone": {"type": "string"}}, roles={"tutor": {}})
     for _ in range(3):
         host.declare(preferences=keys, roles={})
 

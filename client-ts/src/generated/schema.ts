@@ -1322,7 +1322,7 @@ export interface components {
             } & unknown;
             /**
              * Preferences
-             * @description Each key's JSON Schema. Replaces all keys.
+             * @description Each key's JSON Schema. Replaces all keys but those made in the admin.
              */
             preferences?: {
                 [key: string]: {
@@ -1331,7 +1331,7 @@ export interface components {
             } & unknown;
             /**
              * Roles
-             * @description Replaces all declared roles.
+             * @description Replaces all roles but those made in the admin.
              */
             roles?: {
                 [key: string]: components["schemas"]["RoleBody"];
