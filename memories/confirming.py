@@ -8,6 +8,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.lookups import LessThanOrEqual
+from django.utils.translation import gettext as _
 from pgvector.django import MaxInnerProduct
 
 from core.actions import notes
@@ -137,8 +138,9 @@ class MemoryKind(ConfirmationKind[MemoryProposal]):
         if proposal.action != Action.FORGET or proposal.target_id is None:
             return []
         about = notes.find(who, Origin(proposal.owner_id, memory_ids=[proposal.target_id]))
-        if who.only_deciding and who.credential_id:  # ids sort by time, and its link shows nothing later
-            about = [note for note in about if note.id < who.credential_id]
+        if who.only_deciding and who.credential_id:  # ids sort by time, and its link shows no later words
+            unshown = _("(added after this link was sent)")
+            about = [note if note.id < who.credential_id else note._replace(text=unshown) for note in about]
         return [note for note in about if note.id != proposal.pk]
 
     def follow_decline(self, who: Principal, confirmation: MemoryProposal) -> None:

@@ -9,6 +9,7 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django.utils.html import strip_tags
 
 from core.principal import Standing
 from tests.cast import KEYS, Agent
@@ -176,13 +177,16 @@ def test_messages_that_it_does_not_show_start_unticked(host, ann):
     assert not re.search(r'name="item"[^>]* checked', page)
 
 
-def test_a_form_to_forget_does_not_list_a_later_note_about_that_memory(host, ann):
+def test_a_form_to_forget_lists_a_later_note_about_that_memory_without_its_words(host, ann):
     memory = ann.remember("Lives in Bonn.")
     path = page_of(ann.call("memory.forget", id=memory))
     browser = holder(host, path)
     ann.round()
     ann.call("intention.log", content="Ask about Graz.", source_memory_id=memory)
     assert ("Graz" in host.browser("ann").get(path).text, "Graz" in browser.get(path).text) == (True, False)
+    assert "Follow-up: (added after this link was sent)" in " ".join(
+        strip_tags(browser.get(path).text).split()
+    )
 
 
 def test_its_pages_offer_no_page_that_it_cannot_open(host, ann):
