@@ -34,7 +34,7 @@ GLYPH_STEP = 6
 LARGE_LOGO_AREA = 29_000
 BAR_THICKNESS = 120
 MAX_ADDRESS = 8192
-# Further shapes of a page, which is then a map or a plot, are not looked at.
+# Further shapes of a page, which is then a map or a plot, are not looked at, and are a gap.
 MOST_SHAPES = 20_000
 STRIKE_HEIGHT = 0.42
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
@@ -103,6 +103,7 @@ class PageContent:
             marks.hidden(link) if any(map(box.holds, hidden)) else link: None for link, box in self._links
         }
         shown, self.has_chart = layout.read(layer, self._shapes, self._annotated, Box(*page.get_bbox()))
+        self.has_chart |= len(self._shapes) >= MOST_SHAPES
         unseen = marks.hidden(layout.text_of(layer.unseen).replace(LINE_END_HYPHEN, "-"))
         self.text = "\n".join(filter(None, (shown, unseen)))
         unmapped = layer.unmapped(GLYPH_STEP)

@@ -30,6 +30,11 @@ def test_each_page_is_a_section():
     assert outcome.gaps == ()
 
 
+def test_a_page_with_more_shapes_than_are_looked_at_is_a_gap():
+    crowded = text_page("Plan") + b" 50 50 m 60 50 l S" * 20_001
+    assert gaps(read(pdf_of(crowded))) == [("unsupported", "page 1, drawn chart or diagram")]
+
+
 def test_a_scan_fails_as_needing_ocr():
     assert read(pdf_of(SCAN)).code == "needs_ocr"
 
