@@ -7,9 +7,10 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import ObjectDoesNotExist
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from core.actions import confirmations
 from core.auth.logins import PageRequest
@@ -18,13 +19,16 @@ from core.domains import kind_of
 from core.errors import Forbidden, NotFound, Problem
 from core.handlers import own_transactions
 from core.models import Confirmation, ConfirmationStatus
+from core.pages import visitors
 from core.pages.refusals import in_words
 from core.pages.views import page, refusals_shown
+from core.pages.way_back import WayBack
 from core.principal import Principal
 from gateway.confirmations import find_confirmations, of_each_kind
 from gateway.pages import confirm_choices, confirm_list, confirm_results, confirm_rows, leaving
 from gateway.pages.confirm_choices import OUTCOMES
 from gateway.pages.leaving import leads_back
+from gateway.pages.signing_in import wanted_path
 from history import commit as history_commit
 from intentions import commit as intentions_commit
 from materials import commit as materials_commit
@@ -68,6 +72,15 @@ def confirm_all(request: PageRequest) -> HttpResponse:
     except ValueError:
         raise Http404 from None
     return _many(request, session_id=session_id)
+
+
+@require_safe
+def enter(request: HttpRequest) -> HttpResponse:
+    """Lead from the card to a form by the host's login, since the browser may still hold someone else's."""
+    path = wanted_path(request)
+    tenant = visitors.tenant_for(request, path)
+    onward = HttpResponseRedirect(visitors.host_login_url(tenant, path) or path)
+    return WayBack.of(tenant, path).keep_opener(onward)
 
 
 def _one(request: PageRequest, confirmation: Confirmation) -> HttpResponse:

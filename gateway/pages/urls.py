@@ -16,6 +16,7 @@ from gateway.pages import (
 urlpatterns = [
     path("", home.root, name="root"),
     path("confirm/", confirm.confirm_all, name="confirm_all"),
+    path("confirm/enter", confirm.enter, name="enter_confirm"),
     path("confirm/<uuid:confirmation_id>", confirm.confirm, name="confirm"),
     path("sign-in/<str:token>", signing_in.by_link, name="sign_in"),
     path("login", signing_in.by_password, name="login"),

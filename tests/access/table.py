@@ -179,6 +179,7 @@ ROUTES = {
     "GET erasure": [everyone(404)],
     "GET confirm/<confirmation_id>": [for_owner(200)],
     "POST confirm/<confirmation_id>": [for_owner(302), {"decision": "confirm"}],
+    "GET confirm/enter": [everyone(302)],
     "GET confirm/": [for_people(200)],
     "POST confirm/": [for_people(302), {"decision": "confirm"}],
     "GET me/memories/": [for_people(200), {"q": "Likes"}],

@@ -123,6 +123,18 @@ def test_every_step_of_signing_in_keeps_the_opener_and_only_an_auto_link_submits
     assert browser.get("/me/", {"opener": APP})[OPENER_POLICY] == "same-origin"
 
 
+def test_the_card_enters_by_the_tenants_login_url_though_someone_is_signed_in(host, sql):
+    path, browser = f"/confirm/?{urlencode({'opener': APP})}", host.browser("bob")
+    assert browser.get("/confirm/enter", {"next": path})["Location"] == path
+    assert browser.get("/confirm/enter", {"next": "https://a.test/"})["Location"] == "/me/"
+
+    sql("UPDATE core_tenant SET login_url = %s WHERE name = 'acme'", [f"{APP}/login"])
+    entered = browser.get("/confirm/enter", {"next": path})
+
+    assert entered["Location"] == f"{APP}/login?{urlencode({'next': path})}"
+    assert entered[OPENER_POLICY] == "unsafe-none"
+
+
 @pytest.mark.parametrize(
     ("registered", "back", "source"),
     [

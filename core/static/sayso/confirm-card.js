@@ -5,7 +5,7 @@
 //   card.waiting = round.waiting;     or the attribute `waiting`: how many wait from other chats and imports
 //   sayso-url="https://…"             where those are, if this module is not loaded from Sayso itself
 //   session="ID"                      several items open that conversation's list, and not all that waits
-//   login-url="/sayso/login"          your view that redirects to an `auto` sign-in link for ?next=
+//   login-url="/sayso/login"          your view that redirects to an `auto` sign-in link for ?next=; by default, the tenant's
 //   return-to="https://…"             where to come back to without a popup; by default, this very page
 //
 // Events, which bubble: `sayso-decided`, with detail.items = [{id, kind, status, corrected}], and `sayso-closed`.
@@ -197,8 +197,7 @@ export class SaysoConfirm extends (globalThis.HTMLElement ?? class {}) {
     const back = new URL(this.getAttribute("return-to") ?? location.href, location.href);
     if (back.origin === location.origin) back.search += `${back.search ? "&" : "?"}${RETURNED}=`;
     for (const [name, value] of Object.entries({ ...more, return_to: back })) form.searchParams.set(name, value);
-    if (!this.getAttribute("login-url")) return form.href;
-    const login = new URL(this.getAttribute("login-url"), location.href);
+    const login = new URL(this.getAttribute("login-url") || new URL("/confirm/enter", form), location.href);
     login.searchParams.set("next", form.pathname + form.search);
     return login.href;
   }
