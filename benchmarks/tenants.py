@@ -11,11 +11,11 @@ from uuid import uuid4
 
 import httpx
 
-from benchmarks.measuring import milliseconds, print_table, processor_seconds
+from benchmarks.measuring import in_turns, milliseconds, percentile, print_table, processor_seconds
 from benchmarks.site import Site, fresh_site
 
 FEW, MANY = 5, 5000
-IDLE_SECONDS, TIMES = 60, 5
+IDLE_SECONDS, TIMES, ROUNDS = 60, 5, 1000
 TOKEN = "benchmark"
 # An idle tenant has these rows, and one in so many of the tenants has a webhook.
 ONE_IN = {
@@ -138,10 +138,12 @@ def main() -> None:
         add_idle_tenants(few, FEW)
         add_idle_tenants(many, MANY)
         time.sleep(200)  # until the copied rounds have been counted, which is work and not idleness
-        costs = ((name, list(both.map(measure, [few, many]))) for name, measure in measures.items())
+        costs = {name: list(both.map(measure, [few, many])) for name, measure in measures.items()}
+        rounds = [partial(site.open_round, site.session("ann")["id"]) for site in (few, many)]
+        costs["A plain round, p50, ms"] = list(map(percentile, in_turns(rounds, ROUNDS)))
         print_table(
             ["", f"{FEW} idle tenants", f"{MANY:,}", "Times"],
-            ((name, small, large, large / small) for name, (small, large) in costs),
+            ((name, small, large, large / small) for name, (small, large) in costs.items()),
         )
 
 
