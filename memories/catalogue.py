@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import BinaryField, Case, Expression, Func, QuerySet, Value, When
+from django.db.models import QuerySet, Value
 from django.utils.functional import cached_property
 from numpy.typing import NDArray
 from pgvector import Vector
-from pgvector.django import MaxInnerProduct
 
 from core.database import prepared
 from core.database.batches import Statement
@@ -23,6 +22,7 @@ from memories.essentials import Direction
 from memories.models import Memory
 from search.embeddings import get_embedder
 from search.embeddings.base import Vectors
+from search.scanning import end_to_end, negated_products
 
 # The layout of `Memory.entry`.
 _ENTRY = np.dtype(
@@ -104,17 +104,8 @@ def _unpack(directions: Sequence[Direction], entries: bytes, keywords: bytes, *n
 
 @prepared.rows(lambda *columns: columns)
 def _read(who: Principal, model: str, with_keywords: bool, *vectors: Vector) -> QuerySet[Any, Any]:
-    negated = [
-        Case(When(embedding_model=model, then=MaxInnerProduct("embedding", vector)), default=Value(np.nan))
-        for vector in vectors
-    ]
     return Memory.objects.visible_to(who).values_list(
-        _packed("entry"),
-        _packed("keywords") if with_keywords else Value(b""),
-        *(_packed(Func(one, function="float8send")) for one in negated),
+        end_to_end("entry"),
+        end_to_end("keywords") if with_keywords else Value(b""),
+        *(negated_products(model, vector) for vector in vectors),
     )
-
-
-def _packed(part: str | Expression) -> Expression:
-    """That part of every row, end to end. Django does not take it for an aggregate, so adds no GROUP BY."""
-    return Func(part, template="coalesce(string_agg(%(expressions)s, ''), '')", output_field=BinaryField())

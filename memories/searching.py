@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import BinaryField, Exists, Func, QuerySet, RowRange, Subquery, Sum, Window
+from django.db.models import BinaryField, Exists, Func, QuerySet, RowRange, Sum, Window
 from django.db.models.functions import Length
 from numpy.typing import NDArray
 from pgvector import Vector
@@ -23,6 +23,7 @@ from search import dates, keywords, ranking, reranking
 from search.embeddings import get_embedder
 from search.embeddings.base import Vectors
 from search.query import Query, Question
+from search.scanning import mean_vector
 from search.thresholds import COMMON_SHARE, DATE_WEIGHT, RELEVANT, RELEVANT_WITH_WORD, SERIES_FADING
 
 # So many of a person's memories give their mean vector.
@@ -45,14 +46,9 @@ def _survey(who: Principal, model: str, budget: int) -> QuerySet[Any, Any]:
     so_far = Window(Sum(Length("text")), frame=RowRange(None, 0))
     beyond = memories.annotate(so_far=so_far).filter(so_far__gt=budget).values("so_far")
     # Digests are as good as random, and have an index.
-    sample = memories.filter(embedding_model=model).order_by("digest").values("embedding")[:SAMPLE]
-    mean = Subquery(
-        sample,
-        template="(SELECT vector_send(avg(embedding)) FROM (%(subquery)s) AS sample)",
-        output_field=BinaryField(),
-    )
+    sample = memories.filter(embedding_model=model).order_by("digest")[:SAMPLE]
     # Django selects nothing without a table, so the tenant lends its row.
-    return Tenant.objects.filter(pk=who.tenant_id).order_by().values_list(Exists(beyond), mean)
+    return Tenant.objects.filter(pk=who.tenant_id).order_by().values_list(Exists(beyond), mean_vector(sample))
 
 
 def survey(who: Principal, budget: int) -> Statement[list[Survey]]:

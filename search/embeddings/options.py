@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import cached_property
 
 MAX_DIMENSIONS = 1024
 # The tokens whose mean stands for a text.
@@ -25,7 +26,7 @@ class Options:
         if self.pooling and self.pooling not in POOLINGS:
             raise ImproperlyConfigured(f"SAYSO_EMBEDDING_POOLING must be one of {', '.join(POOLINGS)}.")
 
-    @property
+    @cached_property
     def fingerprint(self) -> bytes:
         """Empty when nothing is set, so that a new option never outdates stored vectors."""
         chosen = {name: value for name, value in asdict(self).items() if value}
