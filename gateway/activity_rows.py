@@ -93,7 +93,7 @@ def describe(who: Principal, entries: Sequence[AuditEntry]) -> Iterator[tuple[Au
             yield entry, Subject(url=reverse(_PAGES[entry.target_kind]))
     for entry, session in by_target(entries, "session", Session.objects.visible_to(who)):
         yield entry, Subject(assistant=agents[str(session.agent_id)])
-    rounds = Round.objects.visible_to(who).select_related("session").defer("record")
+    rounds = Round.objects.visible_to(who).select_related("session").defer("compressed_record", "summary")
     for entry, round_ in by_target(entries, "round", rounds):
         yield entry, Subject(assistant=agents[str(round_.session.agent_id)])
     for entry, group in by_target(entries, "group", Group.objects.visible_to(who)):

@@ -55,7 +55,7 @@ class Earlier(NamedTuple):
 def state(agent: Principal, counting: bool) -> QuerySet[Any, Any]:
     theirs = Message.objects.filter(tenant_id=agent.tenant_id, owner_id=agent.required_person_id)
     count = Subquery(theirs.values("owner_id").annotate(count=Count("*")).values("count"))
-    asked = Round.objects.filter(session_id=agent.required_session_id).exclude(record__asked__query=0)
+    asked = Round.objects.filter(session_id=agent.required_session_id, summary__has_key="had_query")
     return Session.objects.visible_to(agent).values_list(
         is_on(agent),
         name_of(agent),

@@ -58,8 +58,8 @@ def most_like(who: Principal, text: str, count: int) -> list[Message]:
 
 def said_in(who: Principal, round_ids: Collection[UUID]) -> dict[UUID | None, str]:
     """For those of the rounds whose message is kept, and has not been edited since: its text."""
-    rounds = Round.objects.visible_to(who).filter(pk__in=round_ids, record__has_key="message")
-    kept = {pk: UUID(message_id) for pk, message_id in rounds.values_list("pk", "record__message")}
+    rounds = Round.objects.visible_to(who).filter(pk__in=round_ids, summary__has_key="message")
+    kept = {pk: UUID(message_id) for pk, message_id in rounds.values_list("pk", "summary__message")}
     messages = Message.objects.visible_to(who).in_bulk(kept.values())
     return {
         pk: message.text

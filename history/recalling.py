@@ -34,6 +34,15 @@ def latest(agent: Principal, message_ids: list[UUID], many: bool) -> QuerySet[An
     return presenting.excerpt_rows(agent, excerpts.order_by("-said_at", "-message_id", "start"))
 
 
+def again(agent: Principal, given: Collection[tuple[UUID, int]]) -> list[ExcerptRow]:
+    """The excerpts that the agent's round gave, by message and start, less any that were edited since."""
+    excerpts = Excerpt.objects.visible_to(agent).filter(
+        message__in={message_id for message_id, _ in given}, pk__lt=agent.required_round_id
+    )
+    rows = map(ExcerptRow._make, presenting.excerpt_rows(agent, excerpts))
+    return [row for row in rows if (row.message_id, row.start) in given]
+
+
 def most_wanted(budget: int) -> int:
     return budget // SHORT_EXCERPT + MISFITS
 

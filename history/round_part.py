@@ -34,8 +34,8 @@ class HistoryFields(SearchRequest):
 class RecordedExcerpt(TypedDict):
     """It has a `score` if the query picked it, and otherwise came as recent."""
 
-    id: str
     message: str
+    start: int
     score: float | None
 
 
@@ -46,6 +46,7 @@ class HistoryRecord(TypedDict):
     # Characters used and allowed, and whether history was on. Null if the person had yet to answer.
     history_budget: NotRequired[tuple[int, int]]
     history_on: NotRequired[bool | None]
+    had_query: NotRequired[bool]
     # The id under which the round's own message is kept.
     message: NotRequired[str]
 
@@ -133,11 +134,12 @@ class HistoryPart(Part[HistoryFields]):
         delivery = self._delivery(rows, self.outcome.id, self._pending(self.question.result))
         record = HistoryRecord(
             history=[
-                {"id": str(row.id), "message": str(row.message_id), "score": self.scores.get(row.id)}
+                {"message": str(row.message_id), "start": row.start, "score": self.scores.get(row.id)}
                 for row in rows
             ],
             history_budget=(sum(len(row.text) for row in rows), self.request.history_budget),
             history_on=state.is_on,
+            had_query=bool(self.request.searched),
         )
         if self.outcome.id:
             record["message"] = str(self.outcome.id)
@@ -161,8 +163,8 @@ class HistoryPart(Part[HistoryFields]):
     def deliver_again(self, record: HistoryRecord, *, is_open: bool) -> Delivery:
         if not self.has_history:
             return self._delivery([], None)
-        ids = [UUID(one["id"]) for one in record.get("history", ())]
-        rows = presenting.excerpts_among(self.agent, ids) if ids and self.recalls else []
+        given = {(UUID(one["message"]), one["start"]) for one in record.get("history", ())}
+        rows = recalling.again(self.agent, given) if given and self.recalls else []
         kept = UUID(record["message"]) if "message" in record else None
         return self._delivery(
             rows, kept, self._pending([] if self.agent.mixes_chats else intake.question(self.agent))

@@ -202,7 +202,7 @@ def awaits_confirmation(agent: Principal) -> Q:
 
 def was_offered(agent: Principal, intention_id: UUID) -> bool:
     return Round.objects.filter(
-        session_id=agent.required_session_id, record__intention=str(intention_id)
+        session_id=agent.required_session_id, summary__intention=str(intention_id)
     ).exists()
 
 

@@ -143,7 +143,8 @@ def superseded_extractions() -> QuerySet[Extraction]:
 def rounds_that_read(who: Principal, material: Material) -> QuerySet[Round]:
     """For a material's owner, everyone's rounds; for anyone else, their own."""
     rounds = Round.objects.filter(pk__in=readings(who).filter(material_id=material.pk).values("round_id"))
-    return (rounds if material.owner_id == who.person_id else rounds.visible_to(who)).order_by("-pk")
+    rounds = rounds.defer("compressed_record", "summary").order_by("-pk")
+    return rounds if material.owner_id == who.person_id else rounds.visible_to(who)
 
 
 def read_in_session(agent: Principal) -> list[UUID]:

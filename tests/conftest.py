@@ -1,6 +1,7 @@
 """A test with `db` runs on the embedded PostgreSQL and Valkey, as the serving role, and really commits."""
 
 import shutil
+import zlib
 
 import psycopg
 import pytest
@@ -110,6 +111,8 @@ def database_text(sql):
         tables = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
         every_row = " UNION ALL ".join(f"SELECT t::text FROM {table} AS t" for (table,) in tables)
         sql("SET bytea_output = 'escape'")
-        return "\n".join(row for (row,) in sql(every_row))
+        compressed = sql("SELECT compressed_record FROM core_round WHERE compressed_record IS NOT NULL")
+        records = [zlib.decompress(one).decode() for (one,) in compressed]
+        return "\n".join([*(row for (row,) in sql(every_row)), *records])
 
     return dump

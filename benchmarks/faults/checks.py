@@ -1,5 +1,6 @@
 """The audit. Each check yields its violations, and reads the database as the superuser, past the API."""
 
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -91,6 +92,8 @@ def deleted_things_are_gone(stack: Stack, ledger: Ledger) -> Iterator[str]:
     places = {key: readable(content) for key, content in _files(stack).items()}
     for (table,) in stack.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"):
         places[table] = str(stack.sql(f'SELECT row::text FROM "{table}" AS row'))
+    records = stack.sql("SELECT compressed_record FROM core_round")
+    places["a round's record"] = str([zlib.decompress(one) for (one,) in records])
     for place, text in places.items():
         yield from (f"{place} still holds {found}" for found in _marks_in(text) & gone)
 

@@ -1,8 +1,12 @@
+import zlib
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
+from django.utils.functional import cached_property
+from pydantic_core import from_json, to_json
 
 from core.models.base import OwnedQuerySet, OwnedRow
 from core.principal import Actor, Principal
@@ -116,7 +120,11 @@ class Round(OwnedRow):
     closed_at = models.DateTimeField(null=True, blank=True)
     read_budget = models.PositiveIntegerField()
     read_used = models.PositiveIntegerField(default=0)
-    record = models.JSONField(default=dict)
+    # The record is mostly ids, which PostgreSQL's own compression hardly shrinks, and zlib halves.
+    compressed_record = models.BinaryField(null=True)
+    # For queries: the record's fields that are not empty, with each list or object as its length.
+    # In a round without a compressed record, it is the whole record.
+    summary = models.JSONField(default=dict, db_column="record")
     token_digest = models.CharField(max_length=64, db_default="", editable=False, db_collation="C")
     # As in `AuditEntry`. A round without an actor has a stored entry.
     actor = models.CharField(max_length=16, choices=Actor, db_default="")
@@ -142,3 +150,15 @@ class Round(OwnedRow):
 
     def is_open(self, now: datetime) -> bool:
         return self.closed_at is None and self.expires_at > now
+
+    @cached_property
+    def record(self) -> Any:
+        return from_json(zlib.decompress(self.compressed_record)) if self.compressed_record else self.summary
+
+    def set_record(self, record: Mapping[str, Any]) -> None:
+        self.compressed_record = zlib.compress(to_json(record))
+        self.summary = {
+            name: len(value) if isinstance(value, list | tuple | dict) else value
+            for name, value in record.items()
+            if value
+        }

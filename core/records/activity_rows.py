@@ -118,14 +118,14 @@ def given_in_rounds(
     It comes from those records, so that a round writes nothing more. `ids_in` says which things one value
     of the field holds, and `name` names them, given when each was last read.
     """
-    rounds = Round.objects.visible_to(who).filter(record__has_key=field)
-    rounds = rounds.exclude(**{f"record__{field}": []}).exclude(**{f"record__{field}": {}})
+    rounds = Round.objects.visible_to(who).filter(summary__has_key=field)
+    rounds = rounds.exclude(**{f"summary__{field}": []}).exclude(**{f"summary__{field}": {}})
 
     def describe(rows: Sequence[Any]) -> Iterator[ActivityRow]:
         given: dict[UUID, dict[str, datetime]] = defaultdict(dict)
         of_these = rounds.filter(session_id__in=[row["session_id"] for row in rows]).order_by("pk")
-        for session_id, at, value in of_these.values_list("session_id", "created_at", f"record__{field}"):
-            given[session_id] |= dict.fromkeys(ids_in(value), at)
+        for one in of_these.only("session_id", "created_at", "compressed_record", "summary").iterator():
+            given[one.session_id] |= dict.fromkeys(ids_in(one.record[field]), one.created_at)
         for row, session in conversations(who, rows):
             yield reading(who, row, session, counted, len(given[session.pk]), name(given[session.pk]))
 

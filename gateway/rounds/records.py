@@ -49,10 +49,10 @@ def store(
         role=agent.role,
         expires_at=agent.now + timedelta(seconds=settings.SAYSO_ROUND_SECONDS),
         read_budget=request.read_budget,
-        record=record,
         token_digest=digest,
         **audit.attribution(who),
     )
+    row.set_record(record)
     statements.insert(row)
     return credentials.Issued(secret, row.expires_at)
 

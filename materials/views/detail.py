@@ -41,7 +41,7 @@ def detail(request: PageRequest, material_id: UUID) -> HttpResponse:
     who = request.who
     material = queries.get_material(who, material_id)
     extraction, owned = material.extraction, material.owner_id == who.required_person_id
-    rounds = queries.rounds_that_read(who, material).select_related("session__agent", "owner").defer("record")
+    rounds = queries.rounds_that_read(who, material).select_related("session__agent", "owner")
     context = {
         "material": material,
         "owned": owned,

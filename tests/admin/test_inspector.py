@@ -1,5 +1,7 @@
 """Why a turn went as it did."""
 
+import json
+import zlib
 from datetime import timedelta
 from importlib import import_module
 
@@ -31,6 +33,11 @@ def why(inspect):
         return f"{verdict}: {reason}"
 
     return explain
+
+
+def record_in(sql):
+    ((compressed,),) = sql("SELECT compressed_record FROM core_round")
+    return json.loads(zlib.decompress(compressed))
 
 
 def test_each_of_a_persons_files_has_its_own_reason_which_outlasts_the_file(host, ann, why, inspect):
@@ -147,7 +154,7 @@ def test_it_shows_scores_what_the_budgets_left_out_and_notes(host, ann, inspect,
     assert (reason, "passed over" in other_reason) == ("It was among the best for the query.", True)
     assert summary(page)["Memories"] == "1 memory given, and 1 passed over."
     assert [summary(page)["Note"]] == opened["notes"]
-    assert PRIVATE not in sql("SELECT record::text FROM core_round")[0][0]
+    assert PRIVATE not in str(record_in(sql))
 
 
 def test_a_round_leads_with_a_summary_and_shows_no_empty_section(ann, inspect):
@@ -254,7 +261,8 @@ def test_the_upgrade_completes_the_record_of_a_round_that_the_first_release_open
     file, other = ann.upload("Text."), ann.upload("More.")
     opened = ann.round(file)
     added = ["asked", "brakes", "notes", "scores", "passed_over", "scope", "memories", "memories_omitted"]
-    sql("UPDATE core_round SET record = record - %s::text[]", [added])
+    as_it_was = json.dumps({name: value for name, value in record_in(sql).items() if name not in added})
+    sql("UPDATE core_round SET record = %s::jsonb, compressed_record = NULL", [as_it_was])
     sql(import_module("gateway.migrations.0003_whole_round_records").COMPLETE_RECORDS)
     assert "It was not asked for" in why(opened, other)
     assert sql("SELECT record->'asked'->'materials' FROM core_round") == [([file["id"]],)]

@@ -11,6 +11,7 @@ from core.records import audit
 from core.records.activity import CoreActivity
 from gateway.actions import lifecycle, sweeping
 from tests.cast import AGENT, Api, work
+from tests.history.chats import move_in
 
 TABLES = ["core_round", "core_sessiontoken", "core_auditentry"]
 
@@ -142,3 +143,17 @@ def test_a_token_works_only_whole_and_is_not_stored(host, ann, bob, other_host, 
 
     assert set(map(refusal_of, altered)) == {refusal_of("nonsense")}
     assert token[-43:] not in database_text()
+
+
+def test_a_record_is_stored_compressed_and_reads_back_whole(host, ann, sql):
+    host.put(f"/agents/{AGENT}", {"history": "on"})
+    move_in(host, *(f"My cat number {number} is black." for number in range(50)))
+    opened = ann.round(query="Which cats do I have?")
+
+    with host.inside():
+        record = Round.objects.get().record
+    assert {one["message"] for one in record["history"]} == {one["id"] for one in opened["history"]}
+    assert len(record["history"]) == 50
+    assert sql("SELECT pg_column_size(compressed_record) + pg_column_size(record) FROM core_round") < [
+        (2000,)
+    ]

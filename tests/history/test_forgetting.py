@@ -9,6 +9,17 @@ from tests.cast import work
 from tests.history.chats import NURSERY, kept, move_in, recalled, say
 
 
+def test_a_repeated_round_leaves_out_a_message_that_was_edited_since(host, ann):
+    earlier = host.session("ann")
+    earlier.round(message=NURSERY, message_id="1")
+    earlier.round(message="My son is three.", message_id="2")
+    first = ann.round(query="my son", key="once")["history"]
+    assert (len(first), ann.round(query="my son", key="once")["history"]) == (2, first)
+
+    earlier.round(message="My son is ill.", message_id="2")
+    assert ann.round(query="my son", key="once")["history"] == first[:1]
+
+
 def test_a_deleted_message_leaves_no_text_vector_export_or_replay(host, ann, database_text):
     (message,) = say(host, NURSERY)
     assert ann.round(query="my son", key="once")["history"]
