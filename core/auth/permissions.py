@@ -69,9 +69,9 @@ def grant(who: Principal, codename: str, target: TenantRow, grantee: Person | Gr
 def revoke(who: Principal, codename: str, target: TenantRow, grantee: Person | Group) -> None:
     table, row = _grant_row(codename, target, grantee)
     grants = table._default_manager.filter(**row)
-    journal.record(who, CoreActivity.GRANT_REVOKED, list(grants.values_list("pk", flat=True)))
-    removed, _ = grants.delete()
-    if removed:
+    if ids := list(grants.values_list("pk", flat=True)):
+        grants.delete()
+        journal.record(who, CoreActivity.GRANT_REVOKED, ids)
         audit.record(who, CoreActivity.GRANT_REVOKED, target, permission=codename, grantee=grantee.pk)
 
 
