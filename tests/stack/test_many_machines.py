@@ -130,7 +130,8 @@ def test_losing_a_web_machine_and_a_worker_machine_midway_loses_nothing(tmp_path
             rows = dict(database.execute("SELECT key, state FROM core_storedfile").fetchall())
         held = {key for key, state in rows.items() if state == "held"}
         assert len(held) == 4 * UPLOADS_EACH
-        assert held <= {stored.key for stored in shared.bucket.objects.all()} <= set(rows)
+        stored = {one.key for one in shared.bucket.objects.all() if not one.key.startswith("journal/")}
+        assert held <= stored <= set(rows)
         assert not [path for path in (tmp_path / "c").glob("w*/files/**/*") if path.is_file()]
 
 
