@@ -16,6 +16,7 @@ from tests.journeys.stack import Stack
 
 RELEASES = Path(__file__).with_name("releases")
 SCHEMA = Path(__file__).parents[2] / "docs/openapi.json"
+AUDIT, DIARY = "/audit?limit=100", "acme/diary"
 ENVIRONMENT = {"SAYSO_SECRET_KEY": "only for this data set", "SAYSO_ALLOWED_HOSTS": "testserver"}
 
 
@@ -23,10 +24,13 @@ def write():
     from tests.cast import Host
     from tests.world import World
 
-    session = World(Host("acme")).session
+    world = World(Host("acme"))
+    session = world.session
     session.save("language", action="clear")
     session.save("verbosity", 0)
     session.remember("Opens the shop.", valid_until="2999-01-01")
+    session.round(world.material, query="Who opens the shop?", memory_budget=20)
+    world.diary.round(message="I keep bees.", message_id="1")
 
 
 def read(moment):
@@ -37,9 +41,15 @@ def read(moment):
     with time_machine.travel(datetime.fromisoformat(moment), tick=False):
         host = Api(bootstrap("acme")["key"])
         lists = ("sessions", "materials", "confirmations", "intentions")
-        paths = [f"/agents/{AGENT}", f"/preferences?user=ann&agent={AGENT}", "/audit?limit=100"]
+        paths = [f"/agents/{AGENT}", f"/preferences?user=ann&agent={AGENT}", AUDIT]
         answers = {path: host.get(path) for path in [*paths, *(f"/{name}?user=ann" for name in lists)]}
-        (session,), materials = (answers[f"/{name}?user=ann"]["results"] for name in lists[:2])
+        sessions, materials = (answers[f"/{name}?user=ann"]["results"] for name in lists[:2])
+        (session,) = (one for one in sessions if one["agent"] == AGENT)
+        while cursor := answers[AUDIT]["next"]:
+            page = host.get(f"{AUDIT}&cursor={cursor}")
+            answers[AUDIT] = page | {"results": answers[AUDIT]["results"] + page["results"]}
+        rounds = [one["target"] for one in answers[AUDIT]["results"] if one["action"] == "round.opened"]
+        answers["records"] = [host.get(f"/rounds/{round_id}") for round_id in rounds]
         answers["roles"] = host.get(f"/sessions/{session['id']}/roles")
         for material in materials:
             original = host.send("get", f"/materials/{material['id']}/original").getvalue().decode()
@@ -53,6 +63,8 @@ def read(moment):
         ]
         if answers[f"/agents/{AGENT}"]["memories"]:
             answers |= read_memories_and_collections(host, session)
+        if any(one["agent"] == DIARY for one in sessions):
+            answers |= read_history(host)
         answers["events"] = [event["type"] for event in host.get("/events?limit=100")["results"]]
     print(json.dumps(answers))
 
@@ -64,6 +76,17 @@ def read_memories_and_collections(host, session):
     opened = host.post(f"/sessions/{session['id']}/rounds", asked)
     searched = {part: opened[part] for part in ("memories", "fragments", "checks", "notes")}
     return {path: host.get(path) for path in paths} | {"searched": searched}
+
+
+def read_history(host):
+    """From 0.3.0 on: a packed message and a loose one, and a deleted one that no import may bring back."""
+    chat = host.post("/sessions", {"user": "ann", "agent": DIARY})["id"]
+    deleted = [{"id": str(number), "text": "Again.", "at": "2026-01-01T09:00:00Z"} for number in (1, 2)]
+    return {
+        "history": host.get("/history?user=ann"),
+        "recalled": host.post(f"/sessions/{chat}/rounds", {"query": "What did I say?"})["history"],
+        "imported": host.post("/history", {"user": "ann", "agent": DIARY, "messages": deleted}),
+    }
 
 
 def inside(stack, call):
@@ -79,7 +102,7 @@ def record(folder):
         moment = datetime.now(UTC).isoformat()
         answers = json.loads(inside(stack, f"read({moment!r})"))
     # Reading issued a key, which the backup does not hold.
-    del answers["/audit?limit=100"]["results"][0]
+    del answers[AUDIT]["results"][0]
     (folder / "answers.json").write_text(json.dumps({"moment": moment, "answers": answers}) + "\n")
     (folder / "openapi.json.gz").write_bytes(gzip.compress(SCHEMA.read_bytes(), mtime=0))
 
