@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -76,7 +77,7 @@ def create(application: Callable[..., Any], listener: socket.socket) -> Any:
     server: Any = create_server(
         application,
         sockets=[listener],
-        threads=settings.SAYSO_WEB_THREADS + WAITING + SPARE_THREADS,
+        threads=0,
         connection_limit=CONNECTIONS,
         asyncore_use_poll=True,
         channel_timeout=settings.SAYSO_STALL_SECONDS,
@@ -89,6 +90,10 @@ def create(application: Callable[..., Any], listener: socket.socket) -> Any:
         ident="",
     )
     server.channel_class = _Channel
+    # Waitress would start all its threads, and use each in turn. Those of a pool start only when none is
+    # idle, so that the same few do the work. The callback has any error logged.
+    threads = ThreadPoolExecutor(settings.SAYSO_WEB_THREADS + WAITING + SPARE_THREADS)
+    server.add_task = lambda channel: threads.submit(channel.service).add_done_callback(Future.result)
     return server
 
 
