@@ -61,10 +61,10 @@ _STATED = re.compile(
     + r"""(?:["'`“„«「](?P<quoted>[^\n"'`”“»」]{3,200}+)["'`”“»」]|(?P<bare>[!-~¡-ɏЀ-ӿ]{3,200}+))""",
     re.VERBOSE | re.IGNORECASE,
 )
-# Several words without quotation marks, up to the end of their clause.
+# Four words or more without quotation marks, up to the end of their clause.
 _STATED_WORDS = re.compile(
     _INTRODUCTION
-    + r"""(?P<words>\w[\w'’!@#$%&*+-]{0,40}+(?:\ [\w'’!@#$%&*+-]{1,40}+){1,24}?)
+    + r"""(?P<words>\w[\w'’!@#$%&*+-]{0,40}+(?:\ [\w'’!@#$%&*+-]{1,40}+){3,24}?)
         (?=[.,;。]|(?<=!)\ (?-i:[A-Z])|\ {0,3}(?:\r?\n|$)|\ (?:and|but)\ (?:I|it|my|we|the)\b|\ [(–—])
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -77,23 +77,11 @@ _DESCRIBES = re.compile(
     r"|long|short|simple|easy|hard|complex|empty|blank|secret|private|unique|different|lost|gone|stolen|hidden"
     r"|forgotten|unknown|reset|fine|good|okay|optional|mandatory|random|there|here|none|null|true|false|string"
     r"|work|login|continue|enter|change|(?:case-)?sensitive|characters|words|written|kept|still|always|never"
-    r"|longer|shorter|much|bad|old|same|enough|again|please",
+    r"|longer|shorter|much|bad|old|same|enough|again|please|default|pflicht",
     re.IGNORECASE,
 )
-# The same after another language's "is". After the English one, "tomato" must not pass for a participle.
-_DESCRIBES_ABROAD = re.compile(
-    # German, whose nouns have capitals
-    r"(?-i:(?:ab|an|ein|zurück)?ge\w+(?:t|en)|ver\w+(?:t|en)|[a-zäöü]+(?:ig|lich|isch|bar))|falsch|schwach"
-    r"|korrekt|stark|(?:un)?sicher|(?:un)?bekannt|geheim|einfach|leer|kurz|lang|pflicht|nicht|sehr|leider"
-    r"|noch|mehr|schon"
-    # French, Spanish, Portuguese and Italian
-    r"|\w+(?:ée?|[ai]d[ao]|[aiu]t[ao]|oire|[oó]ri[ao]|vel|bile)|faible|fort|forte|fuerte|d[eé]bil|debole|frac[ao]"
-    r"|(?:in)?corr?ec?t[ao]|(?:in)?v[aá]lid[aeo]|(?:in)?s[ei][gc]ur[ao]|secret[ao]|f[aá]cile?|dif+[ií]cile?|court"
-    r"|c[ou]rt[ao]|l[ao][nr]g[ao]|perdu|requis|mauvais|vac[ií]a|nueva|trop|très|dans|muy|muito|molto|demasiado"
-    # Russian
-    r"|\w+(?:ый|ий|ой|но)|секрет",
-    re.IGNORECASE,
-)
+# How a remark about a passphrase begins: "stored offline", "in my safe", "the name of a street".
+_OPENS_REMARK = re.compile(r"\w+(?:ed|ing|ly)|an?|the|[io]n|at|with|not|too?|so|kept|written", re.IGNORECASE)
 _CHANGING = re.compile(r"chang|set\b|setting|updat", re.IGNORECASE)
 # Words before "pin" that make it a part of an address or of a circuit.
 _OTHER_PIN = re.compile(r"(?:postal|address|area|gpio|header|output|input)\W{1,3}$", re.IGNORECASE)
@@ -156,30 +144,30 @@ def _is_secret(label: re.Match[str], stated: re.Match[str], value: str, *, ends_
         return len(value) >= 16 and " " not in value and bool(re.search(r"\d", value))
     if stated["quoted"] or (len(value) >= 4 and _UNLIKE_A_WORD.search(value.rstrip("!"))):
         return True
-    is_plain_word = len(value) >= 5 and not _describes(value.rstrip("!"), stated)
-    return _is_introduced(label, stated) and ends_sentence and is_plain_word
+    is_plain_word = len(value) >= 5 and not _DESCRIBES.fullmatch(value.rstrip("!"))
+    return is_plain_word and ends_sentence and _names_a_plain_word(stated, value, before)
+
+
+def _names_a_plain_word(stated: re.Match[str], value: str, before: str) -> bool:
+    """After most languages' "is", a plain word is more often a description, and no list has them all."""
+    if stated["to"]:  # "The password to Gmail" states none, and "changed my password to …" does.
+        return bool(_CHANGING.search(before))
+    verb = (stated["verb"] or "").strip(" :").lower()
+    is_german_noun = verb == "ist" and value.istitle()
+    return bool(stated["colon"] or stated["english"]) or is_german_noun or verb in ("lautet", "是")
 
 
 def _is_passphrase(label: re.Match[str], stated: re.Match[str]) -> bool:
     """Whether the words are the secret itself. Talk about one is mostly grammar and description."""
-    if not _is_introduced(label, stated) or _before(label).lower().split()[-1:] == ["a"]:
+    verb, words = (stated["verb"] or "").strip(" :").lower(), stated["words"].rstrip("!").split()
+    is_named = verb in ("is", "is now") or (label["phrase"] and (stated["colon"] or verb == "lautet"))
+    if not is_named or _OPENS_REMARK.fullmatch(words[0]):
         return False
-    words = stated["words"].rstrip("!").split()
     grammar = [word for word in words if len(word) < 3 or not terms.count_words(word)]
-    talk = sum(word in grammar or _describes(word, stated) for word in words)
+    talk = sum(word in grammar or bool(_DESCRIBES.fullmatch(word)) for word in words)
     if label["phrase"]:  # It may well be a sentence.
         return 2 * talk <= len(words)
-    return not grammar and 2 * talk < len(words) and len(words) >= (2 if stated["english"] else 3)
-
-
-def _describes(word: str, stated: re.Match[str]) -> bool:
-    is_abroad = not (stated["english"] or stated["colon"])
-    return bool(_DESCRIBES.fullmatch(word) or (is_abroad and _DESCRIBES_ABROAD.fullmatch(word)))
-
-
-def _is_introduced(label: re.Match[str], stated: re.Match[str]) -> bool:
-    """By "is" or the like. "The password to Gmail" states none, and "changed my password to …" does."""
-    return bool(_CHANGING.search(_before(label)) if stated["to"] else stated["verb"])
+    return not grammar and 2 * talk < len(words)
 
 
 def _before(found: re.Match[str]) -> str:
