@@ -115,6 +115,12 @@ class CreatedWebhook(TypedDict):
     secret: str
 
 
+class DeliveredExcerpt(TypedDict):
+    message: str
+    start: int
+    score: float | None
+
+
 class DeliveredMemory(TypedDict):
     id: str
     pinned: bool
@@ -1228,6 +1234,8 @@ class RoundRecord(TypedDict):
     collections: list[str]
     memories: list[DeliveredMemory]
     memories_omitted: int
+    history: list[DeliveredExcerpt]
+    kept_message: str | None
     intention: str | None
     budget: Budget
     read_budget: Budget

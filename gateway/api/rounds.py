@@ -39,6 +39,14 @@ class DeliveredMemory(TypedDict):
     score: float | None
 
 
+class DeliveredExcerpt(TypedDict):
+    """Of this message, from the character `start`. It has a `score` if the query picked it."""
+
+    message: UUID
+    start: int
+    score: float | None
+
+
 class RoundRecord(TypedDict):
     """`preferences` gives sources. `fragments` is what opening delivered; `materials` adds later reads."""
 
@@ -55,6 +63,8 @@ class RoundRecord(TypedDict):
     collections: list[UUID]
     memories: list[DeliveredMemory]
     memories_omitted: int
+    history: list[DeliveredExcerpt]
+    kept_message: UUID | None
     intention: UUID | None
     budget: Budget
     read_budget: Budget
@@ -119,6 +129,8 @@ class RoundEndpoint(Endpoint):
                 "collections": record["scope"].get("collections", []),
                 "memories": record["memories"],
                 "memories_omitted": record["memories_omitted"],
+                "history": record.get("history", []),
+                "kept_message": record.get("message"),
                 "intention": record["intention"],
                 "budget": record["budget"],
                 "read_budget": {"limit": row.read_budget, "used": row.read_used},

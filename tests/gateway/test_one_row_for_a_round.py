@@ -148,12 +148,11 @@ def test_a_token_works_only_whole_and_is_not_stored(host, ann, bob, other_host, 
 def test_a_record_is_stored_compressed_and_reads_back_whole(host, ann, sql):
     host.put(f"/agents/{AGENT}", {"history": "on"})
     move_in(host, *(f"My cat number {number} is black." for number in range(50)))
-    opened = ann.round(query="Which cats do I have?")
+    opened = ann.round(message="Which cats do I have?")
 
-    with host.inside():
-        record = Round.objects.get().record
+    record = host.get(f"/rounds/{opened['id']}")
     assert {one["message"] for one in record["history"]} == {one["id"] for one in opened["history"]}
-    assert len(record["history"]) == 50
+    assert (len(record["history"]), record["kept_message"]) == (50, opened["kept_message"])
     assert sql("SELECT pg_column_size(compressed_record) + pg_column_size(record) FROM core_round") < [
         (2000,)
     ]

@@ -1639,6 +1639,21 @@ export interface components {
             secret: string;
         };
         /**
+         * DeliveredExcerpt
+         * @description Of this message, from the character `start`. It has a `score` if the query picked it.
+         */
+        DeliveredExcerpt: {
+            /**
+             * Message
+             * Format: uuid
+             */
+            message: string;
+            /** Start */
+            start: number;
+            /** Score */
+            score: number | null;
+        };
+        /**
          * DeliveredMemory
          * @description It has a `score` if the query picked it.
          */
@@ -3312,6 +3327,10 @@ export interface components {
             memories: components["schemas"]["DeliveredMemory"][];
             /** Memories Omitted */
             memories_omitted: number;
+            /** History */
+            history: components["schemas"]["DeliveredExcerpt"][];
+            /** Kept Message */
+            kept_message: string | null;
             /** Intention */
             intention: string | null;
             budget: components["schemas"]["Budget"];
