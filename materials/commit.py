@@ -1,4 +1,4 @@
-"""The only code that makes an upload outlive its session. The confirm view alone may import it."""
+"""Making an upload outlive its session. The confirm view alone may import this, and a restore repeats it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from core.actions import confirmations
 from core.models import ConfirmationStatus
 from core.principal import Principal
-from core.records import audit
+from core.records import audit, journal
 from materials import queries
 from materials.actions import keeping
 from materials.activity import MaterialActivity
@@ -28,6 +28,7 @@ def confirm(who: Principal, candidate: Candidate, form: Mapping[str, Any]) -> No
         material.lifetime, material.scope, material.kept_at = Lifetime.PERSISTENT, Scope.PROFILE, who.now
         material.session = material.round = material.expires_at = None
         audit.record(who, MaterialActivity.KEPT, material, candidate=candidate.pk)
+        journal.record(who, MaterialActivity.KEPT, [material.pk])
     if not keeping.is_already(material, candidate.target):
         material.publication = Publication.IN_REVIEW
         audit.record(who, MaterialActivity.OFFERED, material, candidate=candidate.pk)

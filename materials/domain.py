@@ -8,7 +8,7 @@ from django.utils.translation import ngettext_lazy
 from core.domains import Domain, Tab
 from core.principal import Principal
 from materials import activity, api, models, personal_data, queries, tools
-from materials.actions import collections, deletion, indexing, publishing, sharing
+from materials.actions import collections, deletion, indexing, keeping, publishing, sharing
 from materials.confirming import CandidateKind, CandidateNotes
 from materials.models import Material, MaterialUserGrant
 from materials.reading import evidence
@@ -55,6 +55,7 @@ DOMAIN = Domain(
     goes_with_tenant={"Materials": Material, "Collections": models.Collection},
     replays={
         activity.MaterialActivity.COLLECTION_CHANGED: collections.close_again,
+        activity.MaterialActivity.KEPT: keeping.keep_again,
         activity.MaterialActivity.WITHDRAWN: publishing.withdraw_again,
         activity.MaterialActivity.REMOVED: sharing.remove_again,
     },

@@ -28,18 +28,20 @@ SHARE = 0.75
 
 def expose(who: Principal, *session_ids: UUID) -> None:
     """Mark sessions as exposed, and with them their owner's other sessions of the same external id."""
-    statements.write(
+    marked = statements.run(
         """
         WITH marked AS (
             UPDATE core_session AS session SET exposed = true FROM core_session AS named
             WHERE named.id = ANY($1::uuid[]) AND session.owner_id = named.owner_id AND NOT session.exposed
               AND (session.id = named.id OR session.external_id = nullif(named.external_id, ''))
             RETURNING session.*
+        ), chats AS (
+            INSERT INTO core_exposedchat (id, tenant_id, owner_id, created_at, digest)
+            SELECT id, tenant_id, owner_id, $2::timestamptz,
+                   encode(sha256(convert_to(external_id, 'UTF8')), 'hex')
+            FROM marked WHERE external_id <> '' ON CONFLICT DO NOTHING
         )
-        INSERT INTO core_exposedchat (id, tenant_id, owner_id, created_at, digest)
-        SELECT id, tenant_id, owner_id, $2::timestamptz,
-               encode(sha256(convert_to(external_id, 'UTF8')), 'hex')
-        FROM marked WHERE external_id <> '' ON CONFLICT DO NOTHING
+        SELECT id FROM marked
         """,
         list(session_ids),
         who.now,
@@ -47,7 +49,7 @@ def expose(who: Principal, *session_ids: UUID) -> None:
     statements.insert_many(
         [audit.entry(who, CoreActivity.SESSION_EXPOSED, "session", pk, person_id=None) for pk in session_ids]
     )
-    journal.record(who, CoreActivity.SESSION_EXPOSED, session_ids)
+    journal.record(who, CoreActivity.SESSION_EXPOSED, [pk for (pk,) in marked])
 
 
 def expose_in_hindsight(who: Principal, *session_ids: UUID) -> None:

@@ -1,5 +1,6 @@
 """Candidates: asking the person to keep a material, or to offer it to their organisation."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from core.errors import Conflict
 from core.models import Agent, ConfirmationStatus
 from core.principal import Actor, Principal
 from materials import queries
-from materials.models import Candidate, Material, Publication, Scope, Target
+from materials.models import Candidate, Lifetime, Material, Publication, Scope, Target
 from materials.models.materials import ends_at
 
 
@@ -18,6 +19,20 @@ def is_already(material: Material, target: str) -> bool:
     if target == Target.PROFILE:
         return material.scope != Scope.PRIVATE
     return material.publication in (Publication.IN_REVIEW, Publication.PUBLISHED)
+
+
+def keep_again(who: Principal, material_ids: Collection[UUID]) -> None:
+    """After a restore, repeat what the person confirmed. Otherwise their file would end with its session."""
+    assert who.kind is Actor.SYSTEM
+    uploads = Material.objects.filter(tenant_id=who.tenant_id, pk__in=material_ids, scope=Scope.PRIVATE)
+    uploads.update(
+        lifetime=Lifetime.PERSISTENT,
+        scope=Scope.PROFILE,
+        kept_at=who.now,
+        session=None,
+        round=None,
+        expires_at=None,
+    )
 
 
 def propose(who: Principal, material_id: UUID, target: Target, reason: str = "") -> Candidate:

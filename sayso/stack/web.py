@@ -24,8 +24,12 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
 from core.api import problems
+from core.database import deadlines
+from core.domains import Chore
 from core.errors import Problem, TooLarge, describe_limit
+from core.records import journal
 from core.services import disk, stopping
+from gateway.actions import sweeping
 from sayso.stack.address import Address
 from sayso.stack.fork import Fork
 from sayso.stack.supervisor import started, supervise, until_stopped
@@ -54,7 +58,7 @@ def serve(address: Address, processes: int, run_dir: Path) -> None:
 
 
 def _answer(listener: socket.socket) -> None:
-    """Answer requests until SIGTERM, and then finish those that have begun."""
+    """Answer requests until SIGTERM, and then finish those that have begun, and store the journal."""
     tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where Waitress keeps large bodies
     connection.settings_dict["OPTIONS"]["pool"].update(
         max_size=settings.SAYSO_WEB_THREADS, max_waiting=WAITING
@@ -71,6 +75,8 @@ def _answer(listener: socket.socket) -> None:
         for channel in list(server.active_channels.values())
     ):
         time.sleep(0.02)
+    with deadlines.for_a_request():  # a restore may follow, and no sweep before it
+        sweeping.run(Chore(due=journal.waiting, run=journal.store_waiting))
 
 
 def create(application: Callable[..., Any], listener: socket.socket) -> Any:

@@ -341,6 +341,31 @@ def test_a_session_that_has_read_a_file_stays_exposed(host, ann, bob, back_up):
     assert [host.get(f"/sessions/{session.id}")["exposed"] for session in (ann, bob)] == [True, False]
 
 
+def test_an_earlier_session_of_an_exposed_chat_stays_exposed(host, back_up):
+    earlier = host.session("ann", external_id="chat")
+    backup = back_up()
+    host.declare("acme/reader")
+    host.session("ann", "acme/reader", external_id="chat").round(exposed=True)
+    tasks.sweep()
+
+    backup.restore()
+
+    assert host.get(f"/sessions/{earlier.id}")["exposed"]
+
+
+def test_a_file_that_was_kept_since_the_backup_does_not_end_with_its_session(host, ann, back_up):
+    kept, _ = ann.upload("Was in Zanzibar."), ann.upload("Was in Timbuktu.")
+    backup = back_up()
+    ann.keep(kept)
+    host.delete(f"/sessions/{ann.id}")
+    tasks.sweep()
+
+    backup.restore()
+
+    listed = host.get("/materials?user=ann")["results"]
+    assert [(one["id"], one["scope"]) for one in listed] == [(kept["id"], "profile")]
+
+
 def test_neither_an_ended_login_nor_a_spent_link_works_again(host, back_up):
     browser, thief = host.browser("ann"), Client()
     thief.cookies.load({settings.SESSION_COOKIE_NAME: browser.cookies[settings.SESSION_COOKIE_NAME].value})

@@ -136,12 +136,16 @@ def test_after_kill_9_the_next_start_recovers_without_the_network(served):
 def test_ctrl_c_stops_everything_and_commands_still_work(served):
     before = served.processes()
     already_logged = len(served.log)
+    with served.api(served.key) as api:
+        ended = traffic.open_session(api)["id"]
+        api.delete(f"/sessions/{ended}").raise_for_status()
 
     os.killpg(served.process.pid, signal.SIGINT)  # as a terminal does
 
     assert served.process.wait(60) == 0
     eventually(lambda: not any(map(is_alive, before)), "every process to end")
     assert "Traceback" not in served.log[already_logged:]
+    assert any(ended in entry.read_text() for entry in served.data_dir.glob("files/journal/*/*.json"))
     assert served.bootstrap("globex")["tenant"] == "globex"
     assert not psutil.pid_exists(served.pid("postgres"))
 
