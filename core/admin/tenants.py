@@ -58,6 +58,9 @@ class TenantAdmin(TenantSafeAdmin[Tenant]):
     def notices(self, who: Principal) -> Iterator[Notice]:
         tenant = Tenant.objects.get(pk=who.tenant_id)
         yield last_run("The worker last ran", "gateway.sweep", jobs.last_sweep(), tenant, who.now)
+        if tenant.has_oidc and tenant.oidc_user_claim in CHANGEABLE_CLAIMS:
+            advice = f"People can change {tenant.oidc_user_claim}. Choose another user claim, such as sub."
+            yield Notice("Single sign-on is refused", advice, True)
 
 
 def last_run(label: str, task: str, last: datetime | None, tenant: Tenant, now: datetime) -> Notice:

@@ -1,7 +1,9 @@
+import io
 import time
 
 import httpx
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
 from core.models import Tenant
@@ -99,6 +101,10 @@ def test_a_claim_that_people_can_change_is_not_saved_and_signs_nobody_in(provide
     provider.claims, browser = {"sub": "8f1", claim: "ann"}, Client()
     sign_in(browser)
     assert is_signed_in(browser) is usable
+
+    call_command("prepare", "--no-migrate", stderr=(said := io.StringIO()))
+    home = host.browser("ada", Standing.ADMIN).get("/admin/", follow=True).text
+    assert ["Single sign-on is refused" not in text for text in (said.getvalue(), home)] == [usable] * 2
 
 
 @pytest.mark.parametrize("wrong", [{"aud": "another client"}, {"iss": "https://a.test"}, {"exp": 1}])

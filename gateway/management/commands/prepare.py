@@ -5,10 +5,11 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
-from django.db import connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.migrations.executor import MigrationExecutor
 
 from core.models import Tenant, row_security
+from core.models.tenants import CHANGEABLE_CLAIMS
 from core.services.storage import check_storage
 from materials.actions import extracting
 from materials.parsing import sandbox
@@ -29,7 +30,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.SAYSO_ALLOW_TEXT_IN_DATABASE_LOG:
-            self._check_database_log()  # first, so that a refused upgrade has changed nothing
+            # First, so that a refused upgrade has changed nothing.
+            self._check_database_log(DEFAULT_DB_ALIAS)
+            if not options["no_migrate"]:
+                self._check_database_log(row_security.OWNER_DB_ALIAS)
         if not options["no_migrate"]:
             self._migrate()
         executor = MigrationExecutor(connections["default"])
@@ -45,20 +49,25 @@ class Command(BaseCommand):
         call_command("rebase_events")
         if extracting.reads_only_plain_text():
             self.stderr.write(f"{extracting.UNCONFINED.message} {sandbox.confinement()}")
+        for tenant in Tenant.objects.filter(oidc_user_claim__in=CHANGEABLE_CLAIMS).exclude(oidc_issuer=""):
+            self.stderr.write(
+                f"Single sign-on is refused in the tenant {tenant.name}, because people can change its user "
+                f"claim, {tenant.oidc_user_claim}. Choose another in the admin."
+            )
         if options["verbosity"] and not Tenant.objects.exists():
             self.stdout.write(
                 "There is no tenant yet. Run `sayso bootstrap --tenant NAME --operator USER` to get a key."
             )
 
-    def _check_database_log(self) -> None:
-        with connections["default"].cursor() as cursor:
+    def _check_database_log(self, alias: str) -> None:
+        with connections[alias].cursor() as cursor:
             cursor.execute("SELECT name, setting FROM pg_settings WHERE name = ANY(%s)", [list(DISCREET_LOG)])
             wrong = sorted(DISCREET_LOG.items() - set(cursor.fetchall()))
         if wrong:
             wanted = " and ".join(f"{name} = {value}" for name, value in wrong)
             raise CommandError(
                 f"PostgreSQL would write people's text to its log, where no erasure reaches. Set {wanted}, "
-                "for the server or for the role in DATABASE_URL. If you cannot, accept that with "
+                "for the server or for Sayso's database. If you cannot, accept that with "
                 "SAYSO_ALLOW_TEXT_IN_DATABASE_LOG=1."
             )
 
