@@ -32,7 +32,7 @@ class PreferenceKeyAdmin(TenantSafeAdmin[PreferenceKey]):
     ordering = ["agent__namespace", "agent__name", "position"]
     list_display = ["key", "agent", "kind", "default", "tenant_value"]
     list_select_related = ["agent", "policy"]
-    list_filter = [AgentFilter]
+    list_filter = [AgentFilter, "made_in_admin"]
     search_fields = ["key"]
     fields = ["key", "agent", "kind", "default", "tenant_value", "schema"]
 

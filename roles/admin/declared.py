@@ -24,7 +24,7 @@ class DeclaredRoleAdmin(RoleAdmin):
     ordering = ["agent__namespace", "agent__name", "role"]
     list_display = ["role", "agent", "allowed_skills", "allowed_tools", "template"]
     list_select_related = ["agent"]
-    list_filter = [AgentFilter]
+    list_filter = [AgentFilter, "made_in_admin"]
     search_fields = ["role"]
 
 
