@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from sayso_client import Host, Installation
+from sayso_client.testing import Person
 
 from tests.cast import AGENT, KEYS
 from tests.journeys.stack import Stack
@@ -108,7 +109,14 @@ def test_a_host_key_gets_only_what_the_schema_describes(server, tmp_path):
     with Host(server.url, key) as host:
         host.put_agent(AGENT, history="on")
         said = host.open_round(real["any"]["session_id"], message="I sail.", concurrent=True)
+        Person(host, "bob").confirm(real["DELETE"]["memory_id"])
+    with server.api(key) as api:
+        api.put(f"/agents/{AGENT}/policies/emoji", json={"value": True}).raise_for_status()
+        api.put("/collections/old", json={}).raise_for_status()
+        api.put("/collections/old/documents/hours.txt", content=b"We open at nine.").raise_for_status()
     real["delete_message"] = {"message_id": said.kept_message}
+    real["delete_policy"] = {"key": "emoji"}
+    real["delete_document"] = {"name": "old", "external_id": "hours.txt"}
     before = len(server.log)
 
     run_schemathesis(server, tmp_path, key, real, f"--exclude-path-regex={WEBHOOK_PATHS}")
