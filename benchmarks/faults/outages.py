@@ -77,18 +77,26 @@ def _fault(stack: Stack, part: str, dice: random.Random) -> AbstractContextManag
     if part == WORKER:
         worker = psutil.Process(stack.pid(dice.choice([n for n in CHILDREN if n.startswith("worker")])))
         # Either the process that takes the messages, or the one that runs the tasks.
-        return _killed(stack, [worker, *worker.children()][dice.choice([0, -1])])
+        return _killed(stack, worker, *worker.children()[-1:] if dice.choice([False, True]) else ())
     child = {WEB: "web", VALKEY: "valkey", POSTGRES: "postgres"}[part]
     return _killed(stack, psutil.Process(stack.pid(child)))
 
 
 @contextmanager
-def _killed(stack: Stack, victim: psutil.Process) -> Iterator[None]:
-    """The supervisor is held still meanwhile, or it would end the outage within a tenth of a second."""
+def _killed(stack: Stack, *victims: psutil.Process) -> Iterator[None]:
+    """Kill the last of these that is still there, since a worker's child may end by itself.
+
+    The supervisor is held still meanwhile, or it would end the outage within a tenth of a second.
+    """
     os.kill(stack.process.pid, signal.SIGSTOP)
     try:
-        doomed = [victim, *victim.children()]
-        victim.kill()
+        for victim in reversed(victims):
+            with suppress(psutil.NoSuchProcess):
+                doomed = [victim, *victim.children()]
+                victim.kill()
+                break
+        else:
+            raise RuntimeError("The process that was to be killed has ended by itself.")
         eventually(lambda: not any(map(is_alive, doomed)), "the killed process and its children to end")
         yield
     finally:
