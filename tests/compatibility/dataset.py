@@ -45,8 +45,8 @@ def read(moment):
         answers = {path: host.get(path) for path in [*paths, *(f"/{name}?user=ann" for name in lists)]}
         sessions, materials = (answers[f"/{name}?user=ann"]["results"] for name in lists[:2])
         (session,) = (one for one in sessions if one["agent"] == AGENT)
-        while cursor := answers[AUDIT]["next"]:
-            page = host.get(f"{AUDIT}&cursor={cursor}")
+        while address := answers[AUDIT]["next"]:
+            page = host.get(address.partition("/api/v1")[2])
             answers[AUDIT] = page | {"results": answers[AUDIT]["results"] + page["results"]}
         rounds = [one["target"] for one in answers[AUDIT]["results"] if one["action"] == "round.opened"]
         answers["records"] = [host.get(f"/rounds/{round_id}") for round_id in rounds]
@@ -101,6 +101,8 @@ def record(folder):
         stack.run("backup", folder / "backup")
         moment = datetime.now(UTC).isoformat()
         answers = json.loads(inside(stack, f"read({moment!r})"))
+    manifest = folder / "backup/manifest.json"  # it says where the journal was
+    manifest.write_text(manifest.read_text().replace(scratch, "/nowhere"))
     # Reading issued a key, which the backup does not hold.
     del answers[AUDIT]["results"][0]
     (folder / "answers.json").write_text(json.dumps({"moment": moment, "answers": answers}) + "\n")
