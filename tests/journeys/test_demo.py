@@ -31,6 +31,6 @@ def test_the_demo_plays_twice_and_its_link_and_login_work(stack, new_page, tmp_p
 
     admin = new_page()
     sign_in_with_password(
-        admin, f"{stack.url}/admin/", "operator", re.search(r"(?i)password\W+(\S+)", story)[1]
+        admin, f"{stack.url}/admin/", "operator", re.search(r"(?i)password:?\s+(\S+)", story)[1]
     )
     expect(admin.get_by_role("heading", name="Overview")).to_be_visible()
