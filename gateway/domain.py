@@ -6,7 +6,7 @@ from core.actions import lost_access, notes
 from core.auth import credentials
 from core.domains import Chore, Domain
 from core.models import AgentUserGrant
-from core.records import activity, journal, round_counts
+from core.records import activity, round_counts
 from core.records.activity import CoreActivity
 from core.services import files
 from gateway import activity_rows
@@ -43,7 +43,7 @@ DOMAIN = Domain(
         CoreActivity.TENANT_CHANGED: lost_access.turn_links_off,
     },
     chores=[
-        Chore(due=journal.waiting, run=journal.store_waiting),
+        sweeping.STORING_THE_JOURNAL,
         Chore(due=sweeping.idle_sessions, run=sweeping.end_idle_sessions),
         Chore(due=sweeping.old_exports, run=sweeping.discard_old_exports),
         Chore(due=files.left_over, run=files.remove_left_over),

@@ -152,14 +152,14 @@ def _names_a_plain_word(stated: re.Match[str], value: str, before: str) -> bool:
     """After most languages' "is", a plain word is more often a description, and no list has them all."""
     if stated["to"]:  # "The password to Gmail" states none, and "changed my password to …" does.
         return bool(_CHANGING.search(before))
-    verb = (stated["verb"] or "").strip(" :").lower()
+    verb = _verb(stated)
     is_german_noun = verb == "ist" and value.istitle()
     return bool(stated["colon"] or stated["english"]) or is_german_noun or verb in ("lautet", "是")
 
 
 def _is_passphrase(label: re.Match[str], stated: re.Match[str]) -> bool:
     """Whether the words are the secret itself. Talk about one is mostly grammar and description."""
-    verb, words = (stated["verb"] or "").strip(" :").lower(), stated["words"].rstrip("!").split()
+    verb, words = _verb(stated), stated["words"].rstrip("!").split()
     is_named = verb in ("is", "is now") or (label["phrase"] and (stated["colon"] or verb == "lautet"))
     if not is_named or _OPENS_REMARK.fullmatch(words[0]):
         return False
@@ -168,6 +168,10 @@ def _is_passphrase(label: re.Match[str], stated: re.Match[str]) -> bool:
     if label["phrase"]:  # It may well be a sentence.
         return 2 * talk <= len(words)
     return not grammar and 2 * talk < len(words)
+
+
+def _verb(stated: re.Match[str]) -> str:
+    return (stated["verb"] or "").strip(" :").lower()
 
 
 def _before(found: re.Match[str]) -> str:

@@ -47,8 +47,8 @@ def disable_passwords(who: Principal, ids: Collection[UUID]) -> None:
 
 def expose_sessions(who: Principal, session_ids: Collection[UUID]) -> None:
     """The host's transcripts have not gone back, so they still hold what the agent read."""
-    for session in Session.objects.visible_to(who).filter(pk__in=session_ids, exposed=False):
-        exposure.expose_in_hindsight(who, session.pk)
+    unexposed = Session.objects.visible_to(who).filter(pk__in=session_ids, exposed=False)
+    exposure.expose_in_hindsight(who, *unexposed.values_list("pk", flat=True))
 
 
 def turn_links_off(who: Principal, tenant_ids: Collection[UUID]) -> None:

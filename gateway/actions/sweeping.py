@@ -30,6 +30,7 @@ from core.models import (
     Tenant,
 )
 from core.principal import Principal
+from core.records import journal
 from core.services import jobs
 from gateway.actions import exports, lifecycle
 from gateway.models import Erasure, Export, JobStatus
@@ -40,6 +41,9 @@ logger = logging.getLogger(__name__)
 BATCH = 2000
 # A dead token is kept this long, so that its holder is told why it stopped working.
 DEAD_TOKEN_LIFE = timedelta(days=2)
+
+# The web server runs it too, as it stops.
+STORING_THE_JOURNAL = Chore(due=journal.waiting, run=journal.store_waiting)
 
 
 def sweep() -> None:

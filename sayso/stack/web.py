@@ -25,9 +25,7 @@ from waitress.server import create_server
 
 from core.api import problems
 from core.database import deadlines
-from core.domains import Chore
 from core.errors import Problem, TooLarge, describe_limit
-from core.records import journal
 from core.services import disk, stopping
 from gateway.actions import sweeping
 from sayso.stack.address import Address
@@ -76,7 +74,7 @@ def _answer(listener: socket.socket) -> None:
     ):
         time.sleep(0.02)
     with deadlines.for_a_request():  # a restore may follow, and no sweep before it
-        sweeping.run(Chore(due=journal.waiting, run=journal.store_waiting))
+        sweeping.run(sweeping.STORING_THE_JOURNAL)
 
 
 def create(application: Callable[..., Any], listener: socket.socket) -> Any:
